@@ -1,0 +1,11 @@
+package manuscript
+
+// Edit replaces the text at Range, which is Before, with After.
+type Edit struct {
+	ID        string `json:"id" required:"false"`
+	Range     Range  `json:"range"`
+	Before    string `json:"before" required:"false"`
+	After     string `json:"after"`
+	Reason    string `json:"reason,omitempty"`
+	FindingID string `json:"finding_id,omitempty"`
+}
