@@ -1,0 +1,71 @@
+// Package audit keeps append-only records of who did what. Each entry is one
+// create-only object, so writers never contend, and a log is their merged view.
+// Entries hold ids, hashes and counts, never manuscript text.
+package audit
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/galley/galley/artifacts/store"
+)
+
+// Entry is one audited act.
+type Entry struct {
+	ID      string         `json:"id"`
+	At      time.Time      `json:"at"`
+	Action  string         `json:"action"`
+	Actor   string         `json:"actor,omitempty"`
+	Details map[string]any `json:"details,omitempty"`
+}
+
+// Log is a cheap handle on the entries below one folder.
+type Log struct {
+	store  *store.Store
+	folder string
+}
+
+// Project returns a project's log.
+func Project(s *store.Store, id string) Log { return Log{s, "projects/" + id + "/audit/"} }
+
+// Plugin returns a plugin's log, which outlives the plugin.
+func Plugin(s *store.Store, id string) Log { return Log{s, "history/plugins/" + id + "/audit.log/"} }
+
+// Service returns the log of what concerns the whole installation.
+func Service(s *store.Store) Log { return Log{s, "history/service/audit.log/"} }
+
+// Record stores an entry.
+func (l Log) Record(ctx context.Context, action, actor string, details map[string]any) error {
+	now := time.Now().UTC()
+	id := now.Format("20060102150405.000000000-") + rand.Text()[:10]
+	return l.store.CreateJSON(ctx, l.folder+id, Entry{ID: id, At: now, Action: action, Actor: actor, Details: details})
+}
+
+// Read returns up to limit entries older than the one with id before, newest
+// first, and the id to go on from. An empty id means the start, or the end.
+func (l Log) Read(ctx context.Context, before string, limit int) (entries []Entry, next string, err error) {
+	objects, err := l.store.List(ctx, l.folder)
+	if err != nil {
+		return nil, "", err
+	}
+	slices.Reverse(objects)
+	if before != "" {
+		objects = slices.DeleteFunc(objects, func(o store.Object) bool { return path.Base(o.Key) >= before })
+	}
+	if len(objects) > limit {
+		objects = objects[:limit]
+		next = path.Base(objects[limit-1].Key)
+	}
+	entries, err = store.Map(ctx, objects, func(ctx context.Context, object store.Object) (Entry, error) {
+		entry := Entry{ID: path.Base(object.Key), At: object.Modified.UTC(), Action: "unreadable"}
+		if err := l.store.GetJSON(ctx, object.Key, &entry); !errors.Is(err, store.ErrDamaged) {
+			return entry, err
+		}
+		return entry, nil // One damaged entry must not hide the others.
+	})
+	return entries, next, err
+}

@@ -1,0 +1,144 @@
+// Package history keeps every version of every project. A project is one log
+// whose entries point at content-addressed blobs: its manuscript, and the named
+// records (proposals, dismissals, notes) that must change atomically with it.
+package history
+
+import (
+	"context"
+	"errors"
+	"path"
+	"time"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/store"
+)
+
+// catalogFolder has one empty object for each project, so that listing them
+// does not walk their content.
+const catalogFolder = "catalog/"
+
+// Projects is the set of projects in a store.
+type Projects struct {
+	// Now stamps entries. Nothing is ordered by it.
+	Now func() time.Time
+	// Committed, if set, is told of each entry once it is stored. A crash can
+	// lose the call, so it may only hasten what the log can be read for.
+	Committed func(ctx context.Context, project string, seq int64)
+
+	store *store.Store
+	cache *blobCache
+}
+
+// NewProjects returns the projects in s.
+func NewProjects(s *store.Store) *Projects {
+	return &Projects{Now: time.Now, store: s, cache: newBlobCache()}
+}
+
+// Folder is where everything of a project is stored.
+func Folder(project string) string { return "projects/" + project + "/" }
+
+// Create starts an empty project. An id is never used twice, even after a
+// deletion, because tokens may still name it.
+func (ps *Projects) Create(ctx context.Context, id, author string) (*View, error) {
+	if err := manuscript.CheckID("project", id); err != nil {
+		return nil, err
+	}
+	if err := ps.store.Put(ctx, catalogFolder+id, nil); err != nil {
+		return nil, err
+	}
+	project, now := ps.Open(id), ps.Now().UTC()
+	first := Entry{Seq: 1, At: now, CreatedAt: now, LastSnapshot: 1, Snapshot: &Snapshot{Reason: ReasonCreate, Author: author}}
+	err := ps.store.CreateJSON(ctx, project.log.Key(1), first)
+	if errors.Is(err, store.ErrExists) {
+		return nil, fault.New(fault.Conflict, "the project id %q is taken", id)
+	} else if err != nil {
+		return nil, err
+	}
+	project.announce(ctx, 1)
+	return project.view(first), nil
+}
+
+// IDs lists every project, deleted ones too, in order. After a crash it may
+// name one that was never created.
+func (ps *Projects) IDs(ctx context.Context) ([]string, error) {
+	objects, err := ps.store.List(ctx, catalogFolder)
+	ids := make([]string, len(objects))
+	for i, object := range objects {
+		ids[i] = path.Base(object.Key)
+	}
+	return ids, err
+}
+
+// Open returns a handle on a project, which need not exist.
+func (ps *Projects) Open(id string) *Project {
+	return &Project{ID: id, projects: ps, log: store.OpenLog[Entry](ps.store, Folder(id)+"log/")}
+}
+
+// Project is a cheap handle on one project's log.
+type Project struct {
+	ID       string
+	projects *Projects
+	log      store.Log[Entry]
+}
+
+// Head returns the project as it is now. A deleted project is NotFound.
+func (p *Project) Head(ctx context.Context) (*View, error) {
+	head, err := p.HeadEntry(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if head.DeletedAt != nil {
+		return nil, p.deleted()
+	}
+	return p.view(head), nil
+}
+
+// HeadEntry returns the newest entry, even of a deleted project.
+func (p *Project) HeadEntry(ctx context.Context) (Entry, error) {
+	if manuscript.CheckID("project", p.ID) != nil {
+		return Entry{}, p.missing()
+	}
+	seq, head, err := p.log.Head(ctx)
+	if err == nil && seq == 0 {
+		err = p.missing()
+	}
+	return head, err
+}
+
+// Entries returns the log from first to last, both included.
+func (p *Project) Entries(ctx context.Context, first, last int64) ([]Entry, error) {
+	return p.log.Range(ctx, first, last)
+}
+
+// Read calls read on the head, and again on a newer head if the collector
+// removed content from under it.
+func (p *Project) Read(ctx context.Context, read func(*View) error) error {
+	for {
+		view, err := p.Head(ctx)
+		if err != nil {
+			return err
+		}
+		if err := read(view); !errors.Is(err, errCollected) {
+			return err
+		}
+	}
+}
+
+func (p *Project) view(entry Entry) *View {
+	return &View{Entry: entry, blobs: &blobs{project: p, generation: entry.Generation}}
+}
+
+func (p *Project) announce(ctx context.Context, seq int64) {
+	if p.projects.Committed != nil {
+		p.projects.Committed(ctx, p.ID, seq)
+	}
+}
+
+func (p *Project) missing() error {
+	return fault.New(fault.NotFound, "there is no project %.80q", p.ID)
+}
+
+func (p *Project) deleted() error {
+	return fault.New(fault.NotFound, "project %q has been deleted", p.ID).With("deleted", true)
+}

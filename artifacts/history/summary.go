@@ -1,0 +1,104 @@
+package history
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/galley/galley/artifacts/prose"
+)
+
+// Summary says how a snapshot differs from the one before.
+type Summary struct {
+	Scenes       []SceneChange `json:"scenes,omitempty"`
+	WordsAdded   int           `json:"words_added"`
+	WordsRemoved int           `json:"words_removed"`
+	Outline      bool          `json:"outline,omitempty" doc:"The order or the titles changed."`
+	Metadata     bool          `json:"metadata,omitempty" doc:"The book's metadata or cover changed."`
+	Lore         bool          `json:"lore,omitempty"`
+}
+
+// SceneChange is what became of one scene.
+type SceneChange struct {
+	ID      string `json:"id"`
+	Change  string `json:"change" enum:"added,changed,removed"`
+	Version string `json:"version,omitempty"`
+}
+
+// The values of SceneChange.Change.
+const (
+	SceneAdded   = "added"
+	SceneChanged = "changed"
+	SceneRemoved = "removed"
+)
+
+// summarise compares two manuscripts, reading only the pages and scenes that
+// differ. It also returns by how many words the book grew.
+func summarise(ctx context.Context, before, after *View) (summary Summary, growth int, err error) {
+	summary.Outline = before.Tree.Structure.Hash() != after.Tree.Structure.Hash()
+	summary.Lore = before.Tree.Lore.Hash() != after.Tree.Lore.Hash()
+	summary.Metadata = before.Tree.Metadata.Hash() != after.Tree.Metadata.Hash() || before.Tree.Cover.Hash() != after.Tree.Cover.Hash()
+	oldRows, err := before.scenes().apartFrom(ctx, after.scenes())
+	if err != nil {
+		return summary, 0, err
+	}
+	newRows, err := after.scenes().apartFrom(ctx, before.scenes())
+	if err != nil {
+		return summary, 0, err
+	}
+	both := maps.Clone(oldRows)
+	maps.Copy(both, newRows)
+	for _, id := range slices.Sorted(maps.Keys(both)) {
+		was, existed := oldRows[id]
+		is, exists := newRows[id]
+		growth += is.Words - was.Words
+		summary.Outline = summary.Outline || was.Title != is.Title || was.Chapter != is.Chapter
+		change, added, removed := SceneChanged, is.Words, was.Words
+		switch {
+		case !existed:
+			change = SceneAdded
+		case !exists:
+			change = SceneRemoved
+		case was.Version == is.Version:
+			continue
+		default:
+			if added, removed, err = wordsChanged(ctx, after.blobs, was, is); err != nil {
+				return summary, 0, err
+			}
+		}
+		summary.Scenes = append(summary.Scenes, SceneChange{ID: id, Change: change, Version: is.Version})
+		summary.WordsAdded += added
+		summary.WordsRemoved += removed
+	}
+	return summary, growth, nil
+}
+
+// wordsChanged compares the texts as bags of words, which takes linear time
+// and does not count a moved passage as writing. Old text that cannot be read
+// counts as wholly replaced, so that damage never blocks the save that mends it.
+func wordsChanged(ctx context.Context, content *blobs, was, is sceneRow) (added, removed int, err error) {
+	newText, err := content.get(ctx, is.Text)
+	if err != nil {
+		return 0, 0, err
+	}
+	oldText, unreadable := content.get(ctx, was.Text)
+	if unreadable != nil {
+		return is.Words, was.Words, ctx.Err()
+	}
+	surplus := map[string]int{}
+	for word := range strings.FieldsSeq(string(newText)) {
+		surplus[word]++
+	}
+	for word := range strings.FieldsSeq(string(oldText)) {
+		surplus[word]--
+	}
+	for word, count := range surplus {
+		if count > 0 {
+			added += count * prose.CountWords(word)
+		} else if count < 0 {
+			removed -= count * prose.CountWords(word)
+		}
+	}
+	return added, removed, nil
+}

@@ -1,0 +1,179 @@
+package policy
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/store"
+)
+
+// Staleness is how long a process trusts what it last read of the tokens, and
+// so the longest that a revoked one goes on working elsewhere.
+const Staleness = 2 * time.Second
+
+// AdminID is the id of the token that the operator configures.
+const AdminID = "admin"
+
+// tokenEvent is an entry of the tokens' log: an issue or a revocation.
+type tokenEvent struct {
+	Digest Digest `json:"digest"`
+	Issued *Token `json:"issued,omitempty"`
+}
+
+// Tokens is the set of valid tokens, folded from its log.
+type Tokens struct {
+	// Now is the clock for expiry.
+	Now func() time.Time
+
+	store   *store.Store
+	log     store.Log[tokenEvent]
+	admin   Digest
+	reading singleflight.Group
+
+	mu     sync.RWMutex
+	seq    int64
+	readAt time.Time
+	valid  map[Digest]Token
+}
+
+// NewTokens returns the tokens in s. A non-empty adminSecret is valid too.
+func NewTokens(s *store.Store, adminSecret string) *Tokens {
+	tokens := &Tokens{Now: time.Now, store: s, log: store.OpenLog[tokenEvent](s, "tokens/"), valid: map[Digest]Token{}}
+	if adminSecret != "" {
+		tokens.admin = DigestOf(adminSecret)
+	}
+	return tokens
+}
+
+// Lookup returns the token with a digest, or Unauthenticated. If the store
+// cannot confirm a token, it is not accepted.
+func (ts *Tokens) Lookup(ctx context.Context, digest Digest) (Token, error) {
+	if digest == ts.admin && digest != "" {
+		return Token{ID: AdminID, Role: Admin, Projects: []string{AllProjects}}, nil
+	}
+	token, known, fresh := ts.cached(digest)
+	var err error
+	if !known {
+		err = ts.Refresh(ctx) // Another gateway may have issued it this instant.
+	} else if !fresh {
+		_, err, _ = ts.reading.Do("", func() (any, error) { return nil, ts.Refresh(context.WithoutCancel(ctx)) })
+	}
+	if err != nil {
+		return Token{}, err
+	}
+	if !known || !fresh {
+		token, known, _ = ts.cached(digest)
+	}
+	if !known {
+		return Token{}, fault.New(fault.Unauthenticated, "the token is wrong or has been revoked")
+	}
+	if token.expired(ts.Now()) {
+		return Token{}, fault.New(fault.Unauthenticated, "the token has expired")
+	}
+	return token, nil
+}
+
+func (ts *Tokens) cached(digest Digest) (token Token, known, fresh bool) {
+	ts.mu.RLock()
+	defer ts.mu.RUnlock()
+	token, known = ts.valid[digest]
+	return token, known, ts.Now().Sub(ts.readAt) < Staleness
+}
+
+// Refresh reads the log on from where this process left it.
+func (ts *Tokens) Refresh(ctx context.Context) error {
+	started := ts.Now()
+	ts.mu.RLock()
+	from := ts.seq
+	ts.mu.RUnlock()
+	head, _, err := ts.log.Head(ctx)
+	if err != nil {
+		return err
+	}
+	events, err := ts.log.Range(ctx, from+1, head)
+	if err != nil {
+		return err
+	}
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	for ; ts.seq < head; ts.seq++ {
+		if event := events[ts.seq-from]; event.Issued != nil {
+			ts.valid[event.Digest] = *event.Issued
+		} else {
+			delete(ts.valid, event.Digest)
+		}
+	}
+	ts.readAt = started
+	return nil
+}
+
+// Issue stores a token with the given name, role, projects and expiry. It
+// returns the secret, which cannot be had again.
+func (ts *Tokens) Issue(ctx context.Context, token Token) (Token, string, error) {
+	token.ID, token.CreatedAt = "tk_"+randomText()[:20], ts.Now().UTC()
+	if err := token.validate(token.CreatedAt); err != nil {
+		return Token{}, "", err
+	}
+	if token.Role == Admin {
+		token.Projects = []string{AllProjects}
+	}
+	if token.ExpiresAt != nil {
+		token.ExpiresAt = new(token.ExpiresAt.UTC())
+	}
+	secret := NewSecret()
+	return token, secret, ts.append(ctx, tokenEvent{Digest: DigestOf(secret), Issued: &token})
+}
+
+// Revoke ends a token for good. The revocation is stored when it returns.
+func (ts *Tokens) Revoke(ctx context.Context, id string) error {
+	valid, err := ts.current(ctx)
+	if err != nil {
+		return err
+	}
+	for digest, token := range valid {
+		if token.ID == id {
+			return ts.append(ctx, tokenEvent{Digest: digest})
+		}
+	}
+	return fault.New(fault.NotFound, "there is no token %.80q", id)
+}
+
+// List returns the issued tokens that have not been revoked, oldest first.
+func (ts *Tokens) List(ctx context.Context) ([]Token, error) {
+	valid, err := ts.current(ctx)
+	return slices.SortedFunc(maps.Values(valid), func(a, b Token) int {
+		return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID))
+	}), err
+}
+
+// Anyone reports whether some live token, the configured administrator's
+// included, has the role on the project.
+func (ts *Tokens) Anyone(ctx context.Context, role Role, project string) (bool, error) {
+	if ts.admin != "" {
+		return true, nil
+	}
+	tokens, err := ts.List(ctx)
+	return slices.ContainsFunc(tokens, func(t Token) bool { return !t.expired(ts.Now()) && t.Permit(role, project) == nil }), err
+}
+
+func (ts *Tokens) current(ctx context.Context) (map[Digest]Token, error) {
+	err := ts.Refresh(ctx)
+	ts.mu.RLock()
+	defer ts.mu.RUnlock()
+	return maps.Clone(ts.valid), err
+}
+
+func (ts *Tokens) append(ctx context.Context, event tokenEvent) error {
+	_, _, err := ts.log.Append(ctx, func(int64, tokenEvent) (tokenEvent, error) { return event, nil })
+	if err != nil {
+		return err
+	}
+	return ts.Refresh(ctx)
+}

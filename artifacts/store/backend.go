@@ -1,0 +1,54 @@
+// Package store keeps Galley's objects. A Backend holds raw bytes in S3, a
+// folder or memory; a Store seals each object with a format version and a
+// checksum; a Log builds mutable state out of create-only writes.
+package store
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"strings"
+	"time"
+
+	"github.com/galley/galley/artifacts/fault"
+)
+
+// Backend is a flat space of objects with slash-separated keys. A write that
+// returns nil is durable and visible to every reader. No key is both an object
+// and the folder of another.
+type Backend interface {
+	// Get returns ErrNotFound for a missing object.
+	Get(ctx context.Context, key string) ([]byte, error)
+	// Put replaces the object whole.
+	Put(ctx context.Context, key string, data []byte) error
+	// Create returns ErrExists, and changes nothing, if the object is there.
+	Create(ctx context.Context, key string, data []byte) error
+	// Delete succeeds for a missing object too.
+	Delete(ctx context.Context, key string) error
+	// List returns everything below a folder, in key order. The folder ends
+	// in a slash, or is empty for the whole store.
+	List(ctx context.Context, folder string) ([]Object, error)
+}
+
+// Object describes a stored object.
+type Object struct {
+	Key      string
+	Size     int64
+	Modified time.Time
+}
+
+// The outcomes that callers tell apart with errors.Is.
+var (
+	ErrNotFound = errors.New("no such object")
+	ErrExists   = errors.New("the object exists")
+	ErrDamaged  = errors.New("its checksum does not match")
+)
+
+func checkKey(key string) error {
+	if !fs.ValidPath(key) || strings.HasPrefix(key, ".") || strings.ContainsAny(key, "\\:!\x00") {
+		return fault.New(fault.Validation, "%q is not a valid name", key)
+	}
+	return nil
+}
+
+func sortsBefore(a, b Object) int { return strings.Compare(a.Key, b.Key) }
