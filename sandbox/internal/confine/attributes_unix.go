@@ -1,0 +1,9 @@
+//go:build unix && !linux
+
+package confine
+
+import "syscall"
+
+func childAttributes() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: true}
+}
