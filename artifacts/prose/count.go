@@ -1,8 +1,9 @@
-// Package prose reads fiction: its words, its sentences, and its dialogue
-// apart from its narration.
 package prose
 
-import "unicode"
+import (
+	"unicode"
+	"unicode/utf8"
+)
 
 // CountWords counts the runs between white space, em dashes, en dashes or
 // "--" that hold a letter or a digit.
@@ -10,7 +11,7 @@ func CountWords(text string) int {
 	words, counted, previous := 0, false, rune(0)
 	for _, r := range text {
 		switch {
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
+		case isAlphanumeric(r):
 			if !counted {
 				words++
 			}
@@ -21,4 +22,32 @@ func CountWords(text string) int {
 		previous = r
 	}
 	return words
+}
+
+func isAlphanumeric(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+	}
+	return (r < '‐' || r > '›') && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}
+
+// Cursor turns byte offsets into code point offsets. A call costs the
+// distance from the one before, so ask in roughly rising order.
+type Cursor struct {
+	text         string
+	bytes, runes int
+}
+
+// NewCursor returns a Cursor at the start of text.
+func NewCursor(text string) *Cursor { return &Cursor{text: text} }
+
+// CodePoints returns the number of code points before a byte offset.
+func (c *Cursor) CodePoints(offset int) int {
+	if offset >= c.bytes {
+		c.runes += utf8.RuneCountInString(c.text[c.bytes:offset])
+	} else {
+		c.runes -= utf8.RuneCountInString(c.text[offset:c.bytes])
+	}
+	c.bytes = offset
+	return c.runes
 }

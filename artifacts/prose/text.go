@@ -1,0 +1,97 @@
+// Package prose reads fiction: its words, its sentences, and its dialogue
+// apart from its narration. It works on a scene's raw markup, in linear time,
+// and every offset is a byte offset into that markup.
+package prose
+
+// Span is the bytes [Start, End) of a text.
+type Span struct{ Start, End int }
+
+// Run is the elements [From, To) of one of a Text's slices.
+type Run struct{ From, To int }
+
+// Len is the number of elements in the run.
+func (r Run) Len() int { return r.To - r.From }
+
+// Voice says who is behind a word.
+type Voice uint8
+
+// The voices.
+const (
+	Narration Voice = iota
+	Dialogue        // spoken by a character
+	Cited           // a title or borrowed phrase, in quotation marks within narration
+	Inset           // a block quotation, such as a letter or verse, or a footnote
+)
+
+// Word is a run of letters and digits, with any apostrophes and hyphens
+// inside it. Unlike CountWords, it ends at all other punctuation.
+type Word struct {
+	Span
+	Voice  Voice
+	Italic bool
+}
+
+// Sentence runs from its opening punctuation to its closing punctuation. A
+// speech and its tag are one sentence.
+type Sentence struct {
+	Span
+	Words Run
+	// Spoken is how many of its words are dialogue.
+	Spoken int
+}
+
+// Paragraph is the text between blank lines, less a leading ">" or footnote label.
+type Paragraph struct {
+	Span
+	Words, Sentences, Quotes Run
+	// Inset is true in a block quotation or a footnote.
+	Inset bool
+	// Verse is true if the paragraph has hard line breaks.
+	Verse bool
+}
+
+// Text is a scene, read. Every slice is in the order of the source.
+type Text struct {
+	Source     string
+	Paragraphs []Paragraph
+	Sentences  []Sentence
+	Words      []Word
+	// Quotes holds all quoted passages, nested ones too.
+	Quotes []Quote
+	// Dialogue holds the spoken passages, with their marks. None overlaps
+	// another or crosses a paragraph.
+	Dialogue []Span
+	// StrayQuotes holds closing quotation marks that close nothing.
+	StrayQuotes []Span
+	// OpenEmphasis holds runs of asterisks that open italics or bold in vain.
+	OpenEmphasis []Span
+}
+
+// Read analyses a scene's text. Any string can be read, in any language: the
+// quotation style is taken from the marks themselves.
+func Read(source string) *Text {
+	t := &Text{Source: source, Paragraphs: splitParagraphs(source), Words: make([]Word, 0, len(source)/5)}
+	for i := range t.Paragraphs {
+		t.readWords(&t.Paragraphs[i])
+	}
+	t.readQuotes()
+	for i := range t.Paragraphs {
+		paragraph := &t.Paragraphs[i]
+		t.readEmphasis(paragraph)
+		t.readVoices(paragraph)
+		t.readSentences(paragraph)
+	}
+	return t
+}
+
+// Slice returns the source at span.
+func (t *Text) Slice(span Span) string { return t.Source[span.Start:span.End] }
+
+// DialogueWords counts the spoken words, as CountWords does.
+func (t *Text) DialogueWords() int {
+	words := 0
+	for _, span := range t.Dialogue {
+		words += CountWords(t.Slice(span))
+	}
+	return words
+}
