@@ -1,0 +1,30 @@
+// Package rules is Galley's local critique of fiction, in three pure steps.
+// Survey counts what one scene holds. Learn turns a book's tallies into a
+// Profile of its habits and a Context for each scene. Check reads scenes
+// against those, so that after a save only one scene is read again.
+package rules
+
+import "github.com/galley/galley/artifacts/manuscript"
+
+// Version changes whenever the same input gives another result. It belongs in
+// the key of every cached Tally, Profile and finding.
+const Version = "1"
+
+// rule is a catalogue entry with its implementation.
+type rule struct {
+	manuscript.Rule
+	// anyLanguage is true if the rule holds outside English too.
+	anyLanguage bool
+	check       func(*checker)
+}
+
+// Catalog lists every rule, errors first and hints last.
+func Catalog() []manuscript.Rule {
+	catalog := make([]manuscript.Rule, len(table))
+	for i, rule := range table {
+		catalog[i] = rule.Rule
+	}
+	return catalog
+}
+
+var table = [...]rule{doubledWord, unclosedQuote, placeholder}
