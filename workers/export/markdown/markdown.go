@@ -1,0 +1,149 @@
+// Package markdown writes a book as Markdown that Galley, CommonMark and
+// pandoc all read the same way.
+package markdown
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/markup"
+	"github.com/galley/galley/workers/export/edition"
+)
+
+// Book returns the whole book, with its metadata as front matter.
+func Book(e *edition.Edition, metadata manuscript.Metadata) ([]byte, error) {
+	var w writer
+	if fields := MetadataFields(metadata); len(fields) > 0 {
+		front, err := YAML(fields)
+		if err != nil {
+			return nil, err
+		}
+		fmt.Fprintf(&w, "---\n%s---\n", front)
+	}
+	for i, division := range e.Divisions {
+		if division.Title != "" || i > 0 {
+			w.heading(division.Level(), division.Title)
+		}
+		w.scenes(division.Scenes)
+	}
+	return w.Bytes(), nil
+}
+
+// Division returns one chapter, or a part's title, as a file of its own.
+func Division(division edition.Division) []byte {
+	var w writer
+	if division.Title != "" {
+		w.heading(division.Level(), division.Title)
+	}
+	w.scenes(division.Scenes)
+	return w.Bytes()
+}
+
+type writer struct {
+	bytes.Buffer
+	labels map[string]bool
+}
+
+func (w *writer) block(text string) {
+	if w.Len() > 0 {
+		w.WriteByte('\n')
+	}
+	w.WriteString(text)
+	w.WriteByte('\n')
+}
+
+func (w *writer) heading(level int, title string) {
+	w.block(strings.TrimSpace("##"[:level] + " " + markup.EscapeMarkdown(title)))
+}
+
+func (w *writer) scenes(scenes []edition.Scene) {
+	for i, scene := range scenes {
+		if i > 0 {
+			w.block("* * *")
+		}
+		w.block(w.relabel(scene.Document).Markdown())
+	}
+}
+
+// relabel keeps one scene's footnotes from taking the labels of another's.
+func (w *writer) relabel(doc markup.Document) markup.Document {
+	if len(doc.Footnotes) == 0 {
+		return doc
+	}
+	if w.labels == nil {
+		w.labels = map[string]bool{}
+	}
+	renamed := map[string]string{}
+	for _, note := range doc.Footnotes {
+		label := note.Label
+		for n := len(w.labels) + 1; w.labels[strings.ToLower(label)]; n++ {
+			label = strconv.Itoa(n)
+		}
+		w.labels[strings.ToLower(label)], renamed[note.Label] = true, label
+	}
+	rename := func(blocks []markup.Block) []markup.Block {
+		blocks = slices.Clone(blocks)
+		for i := range blocks {
+			blocks[i].Spans = slices.Clone(blocks[i].Spans)
+			for j, span := range blocks[i].Spans {
+				blocks[i].Spans[j].Note = renamed[span.Note]
+			}
+		}
+		return blocks
+	}
+	out := markup.Document{Blocks: rename(doc.Blocks)}
+	for _, note := range doc.Footnotes {
+		out.Footnotes = append(out.Footnotes, markup.Footnote{Label: renamed[note.Label], Blocks: rename(note.Blocks)})
+	}
+	return out
+}
+
+// Field is one key of a mapping whose order matters to people.
+type Field struct {
+	Key   string
+	Value any
+}
+
+// Fields returns the known fields that are not empty strings, then the other
+// keys in alphabetical order.
+func Fields(other manuscript.Meta, known ...Field) []Field {
+	fields := slices.DeleteFunc(known, func(f Field) bool { return f.Value == "" })
+	taken := fields
+	for _, key := range slices.Sorted(maps.Keys(other)) {
+		if !slices.ContainsFunc(taken, func(f Field) bool { return f.Key == key }) {
+			fields = append(fields, Field{key, other[key]})
+		}
+	}
+	return fields
+}
+
+// MetadataFields lists a book's metadata, with the keys that Galley does not know.
+func MetadataFields(m manuscript.Metadata) []Field {
+	return Fields(m.Extra,
+		Field{"title", m.Title}, Field{"subtitle", m.Subtitle}, Field{"author", m.Author}, Field{"language", m.Language},
+		Field{"description", m.Description}, Field{"publisher", m.Publisher}, Field{"rights", m.Rights},
+		Field{"identifier", m.Identifier}, Field{"contact", m.Contact})
+}
+
+// YAML writes fields as a mapping.
+func YAML(fields []Field) ([]byte, error) {
+	var out bytes.Buffer
+	for _, field := range fields {
+		encoder := yaml.NewEncoder(&out)
+		encoder.SetIndent(2)
+		if err := encoder.Encode(map[string]any{field.Key: field.Value}); err != nil {
+			return nil, fmt.Errorf("write metadata as YAML: %w", err)
+		}
+		if err := encoder.Close(); err != nil {
+			return nil, fmt.Errorf("write metadata as YAML: %w", err)
+		}
+	}
+	return out.Bytes(), nil
+}
