@@ -1,0 +1,41 @@
+package styles
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/galley/galley/artifacts/manuscript"
+)
+
+// fixes applies the findings' replacements. Of two that overlap, the graver
+// wins, and then the earlier.
+func fixes(findings []manuscript.Finding) func(*draft) {
+	byScene := map[string][]manuscript.Finding{}
+	for _, f := range findings {
+		if f.Replacement != nil && *f.Replacement != f.Quote {
+			byScene[f.SceneID] = append(byScene[f.SceneID], f)
+		}
+	}
+	return func(d *draft) {
+		findings := byScene[d.scene]
+		slices.SortStableFunc(findings, func(a, b manuscript.Finding) int {
+			return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), a.Range[0]-b.Range[0])
+		})
+		text := []rune(d.text)
+		for _, f := range findings {
+			start, end := f.Range[0], f.Range[1]
+			if start < 0 || end < start || end > len(text) || string(text[start:end]) != f.Quote {
+				d.notice("stale_finding", "Finding %s is left out: its text in scene %s has changed.", f.ID, d.scene)
+				continue
+			}
+			rival := slices.IndexFunc(d.edits, func(e manuscript.Edit) bool {
+				return e.Range == f.Range || e.Range[0] < end && start < e.Range[1]
+			})
+			if rival < 0 {
+				d.edits = append(d.edits, manuscript.Edit{Range: f.Range, After: *f.Replacement, Reason: f.Message, FindingID: f.ID})
+			} else if e := d.edits[rival]; e.Range != f.Range || e.After != *f.Replacement {
+				d.notice("overlapping_finding", "Finding %s is left out: it overlaps finding %s.", f.ID, e.FindingID)
+			}
+		}
+	}
+}

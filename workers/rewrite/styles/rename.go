@@ -1,0 +1,147 @@
+package styles
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/markup"
+)
+
+// renaming gives a character a new name, and mends the grammar around it.
+type renaming struct {
+	from, to string
+	english  bool
+}
+
+func renamer(style manuscript.Style, language string) (func(*draft), error) {
+	r := renaming{
+		from:    strings.TrimSpace(style.Find),
+		to:      markup.Escape(strings.Join(strings.Fields(style.Replace), " ")),
+		english: language == "" || language == "en",
+	}
+	if r.from == "" || r.to == "" {
+		return nil, fault.New(fault.Validation, "a rename needs the old name in find and the new one in replace")
+	}
+	pattern, err := wordsPattern(r.from, true)
+	return func(d *draft) {
+		marks := readMarks(d.text, findVerbatim(d.text))
+		doubtful := 0
+		for start, end := range wordStarts(d.text, pattern) {
+			found := d.text[start:end]
+			if capitalised(r.from) && unicode.IsLower(after(found, 0)) || inOtherName(d.text, start, end) {
+				continue
+			}
+			if r.english && isVerb(d.text, start, end) {
+				doubtful++
+				continue
+			}
+			r.rename(d, start, end, marks)
+		}
+		if doubtful > 0 {
+			d.notice("name_left", "In scene %s, the name is left in %d place(s) where it reads as an ordinary word.", d.scene, doubtful)
+		}
+	}, err
+}
+
+// rename makes one edit of the name and all that depends on it, so that it is
+// accepted or left as a whole.
+func (r renaming) rename(d *draft, start, end int, marks []mark) {
+	text, found := d.text, d.text[start:end]
+	cased := func(s string) string { return s }
+	name := r.to
+	if shouted(found) && !shouted(r.from) {
+		cased = strings.ToUpper
+	} else if capitalised(found) && !capitalised(r.from) {
+		name = capitalise(name)
+	}
+	switch ending := wordAfter(text, end); {
+	case endsWord(text, end):
+		if i, ok := slices.BinarySearchFunc(marks, end, func(m mark, at int) int { return m.start - at }); ok && r.english &&
+			marks[i].role == apostrophe && wordAfter(text, marks[i].end) == "" && sibilant(found) && !strings.HasSuffix(name, "s") {
+			name, end = name+text[end:marks[i].end]+"s", marks[i].end
+		}
+	case r.english && strings.EqualFold(ending, pluralEnding(found)) && isFamily(text, start):
+		name, end = name+pluralEnding(name), end+len(ending)
+	default:
+		return
+	}
+	name = cased(name)
+	for initial := string(after(found, 0)) + "-"; strings.HasSuffix(text[:start], initial) && !joined(text, start-len(initial)); {
+		start, name = start-len(initial), string(after(name, 0))+"-"+name // a stammer
+	}
+	gap := len(strings.TrimRight(text[:start], " \n*\"“‘"))
+	if article := wordBefore(text, gap); r.english && listed(" a an ", article) && gap-len(article) >= d.bytes && takesAn(r.to) != (len(article) == 2) {
+		mended := article[:1]
+		switch article {
+		case "A":
+			mended += cased("n")
+		case "a":
+			mended += "n"
+		}
+		start, name = gap-len(article), mended+text[gap:start]+name
+	}
+	d.replace(start, end, name, "Rename")
+}
+
+// inOtherName reports whether the match is part of a longer name, as Anne is
+// of Anne-Marie, and Hara of O'Hara.
+func inOtherName(text string, start, end int) bool {
+	if next, size := utf8.DecodeRuneInString(text[end:]); next == '-' {
+		if word := wordAfter(text, end+size); capitalised(word) && !shouted(word) {
+			return true
+		}
+	}
+	previous, size := utf8.DecodeLastRuneInString(text[:start])
+	word := wordBefore(text, start-size)
+	if previous == '-' {
+		return capitalised(word) && utf8.RuneCountInString(word) > 1 && !listed(" anti pro ex non half un ", word)
+	}
+	return word == "O" && (previous == '\'' || previous == '’')
+}
+
+// isVerb spots "Will you come?" and "Mark my words".
+func isVerb(text string, start, end int) bool {
+	lead := strings.TrimRight(text[:start], " *")
+	previous := before(lead, len(lead))
+	return !inWord(previous) && previous != ',' && strings.HasPrefix(text[end:], " ") &&
+		listed(" will may mark hope grant bill pat rob sue chase drew rose ", text[start:end]) &&
+		listed(" i you he she it we they me him her us them my your his our their the a this that there ", wordAfter(text, end+1))
+}
+
+// isFamily reports whether one of the three words before start is "the" or a
+// number, as in "the two Miss Bennets".
+func isFamily(text string, start int) bool {
+	for range 3 {
+		start = len(strings.TrimRight(text[:start], " \n*"))
+		word := wordBefore(text, start)
+		if listed(" the these those two three both all ", word) {
+			return true
+		}
+		start -= len(word)
+	}
+	return false
+}
+
+func sibilant(name string) bool { return strings.ContainsAny(name[len(name)-1:], "sxzSXZ") }
+
+func pluralEnding(name string) string {
+	if lower := strings.ToLower(name); sibilant(name) || strings.HasSuffix(lower, "sh") || strings.HasSuffix(lower, "ch") {
+		return "es"
+	}
+	return "s"
+}
+
+// takesAn guesses from its spelling whether a name starts with a vowel sound.
+func takesAn(name string) bool {
+	name = strings.ToLower(norm.NFD.String(name))
+	starts := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	}
+	return starts("a", "e", "i", "o", "u", "æ", "ø", "hono", "yv") && !starts("eu", "ew", "uni", "uri", "uly", "uta", "oui")
+}
