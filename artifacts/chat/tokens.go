@@ -2,6 +2,7 @@ package chat
 
 import (
 	"math"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -34,6 +35,10 @@ type Bid struct {
 	Worst Usage
 	// MinOutput is how far Worst.Output may be lowered to fit a budget.
 	MinOutput int
+	// Fingerprint is that of the request.
+	Fingerprint string
+	// Timeout is how long the attempt may take.
+	Timeout time.Duration
 }
 
 // What a server's chat template adds to a request, at most.
