@@ -1,0 +1,235 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/galley/galley/artifacts/markup"
+)
+
+// markBreaks gives scene-break marks their role, also where they are styled
+// as headings.
+func (d *Document) markBreaks() {
+	for i := range d.Paragraphs {
+		p := &d.Paragraphs[i]
+		text, short := p.short()
+		if !short || p.Role > Heading || p.Quote || p.Kind != "" || slices.ContainsFunc(p.Spans, isReference) {
+			continue
+		}
+		wordless := p.Look&Centred != 0 && len(text) <= 24 && !strings.ContainsFunc(text, isWordy)
+		if IsSceneBreak(text) || wordless || text == "" {
+			p.Role = SceneBreak
+		}
+	}
+}
+
+func isReference(span markup.Span) bool { return span.Note != "" }
+
+func isWordy(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(`?!"“”`, r)
+}
+
+// candidate is a short paragraph of prose whose wording is that of a heading.
+type candidate struct {
+	label
+	at int
+}
+
+// discover finds the headings that a file does not mark as such.
+func (d *Document) discover() {
+	var styled, worded []candidate
+	for i := range d.Paragraphs {
+		p := &d.Paragraphs[i]
+		text, short := p.short()
+		switch {
+		case p.Role == Heading:
+			styled = append(styled, candidate{labelOf(text), i})
+		case p.Role == Text && short && !p.Quote:
+			if found := labelOf(text); found.division != unnamed {
+				worded = append(worded, candidate{found, i})
+			}
+		}
+	}
+	only := func(from []candidate, divisions ...division) []candidate {
+		return slices.DeleteFunc(slices.Clone(from), func(c candidate) bool { return !slices.Contains(divisions, c.division) })
+	}
+	marked, chapters := only(styled, chapter), believable(only(worded, chapter))
+	if len(marked) > 0 || len(styled) > 1 && len(only(styled, part)) < len(styled)-1 && len(chapters) <= len(styled) {
+		d.fillGaps(marked, chapters)
+		return
+	}
+	if len(chapters) == 0 {
+		chapters = d.counted(only(worded, numeral))
+	}
+	if len(chapters) == 0 {
+		chapters = d.prominent()
+	}
+	others := slices.DeleteFunc(only(worded, part, prologue, epilogue, interlude, front, back), func(c candidate) bool {
+		text, _ := d.Paragraphs[c.at].short()
+		return c.doubtful || c.division != part && EndsSentence(text) && !isUpper(text) || len(chapters) == 0 && c.division > epilogue
+	})
+	level := 1
+	for _, heading := range styled {
+		level = max(level, d.Paragraphs[heading.at].Level+1)
+	}
+	for _, found := range slices.Concat(chapters, others) {
+		p := &d.Paragraphs[found.at]
+		p.Role, p.Level = Heading, level
+	}
+	d.joinTitles(chapters, others)
+}
+
+// believable drops the chapter lines that read as sentences, unless their
+// numbers show that they belong to the series.
+func believable(lines []candidate) []candidate {
+	var kept []candidate
+	for i, line := range lines {
+		expected := 1
+		if len(kept) > 0 {
+			expected = kept[len(kept)-1].number + 1
+		}
+		repeated := i+1 < len(lines) && lines[i+1].number == line.number
+		if !line.doubtful || line.number == expected && !repeated && len(lines) > 1 {
+			kept = append(kept, line)
+		}
+	}
+	return kept
+}
+
+// fillGaps promotes the chapter lines that the author forgot to style: those
+// whose numbers are missing among the styled ones.
+func (d *Document) fillGaps(marked, lines []candidate) {
+	if len(marked) == 0 {
+		return
+	}
+	for _, line := range lines {
+		next, _ := slices.BinarySearchFunc(marked, line.at, func(c candidate, at int) int { return c.at - at })
+		if (next == 0 || marked[next-1].number < line.number) && (next == len(marked) || line.number < marked[next].number) {
+			p := &d.Paragraphs[line.at]
+			p.Role, p.Level = Heading, d.Paragraphs[marked[max(next-1, 0)].at].Level
+		}
+	}
+}
+
+// counted returns the bare or titled numbers that count up from one with
+// prose between them. A numbered list has none between, or reads as sentences.
+func (d *Document) counted(lines []candidate) []candidate {
+	var series, kept []candidate
+	settle := func() {
+		if len(series) > 1 {
+			kept = append(kept, series...)
+		}
+		series = nil
+	}
+	for i, line := range lines {
+		text, _ := d.Paragraphs[line.at].short()
+		listed := i > 0 && lines[i-1].at == line.at-1 && lines[i-1].number == line.number-1 ||
+			i+1 < len(lines) && lines[i+1].at == line.at+1 && lines[i+1].number == line.number+1
+		spoken := EndsSentence(text) && text[0] > '9' && !isUpper(text)
+		switch last := len(series) - 1; {
+		case line.doubtful || listed || spoken:
+		case line.number == 1:
+			settle()
+			series = append(series, line)
+		case last >= 0 && line.number > series[last].number && line.number <= series[last].number+2:
+			series = append(series, line)
+		}
+	}
+	settle()
+	return kept
+}
+
+// prominent returns the largest group of titles that stand out in the same way,
+// for a book whose chapters have names and no numbers.
+func (d *Document) prominent() []candidate {
+	type manner struct {
+		look        Look
+		bold, upper bool
+	}
+	const leastChapter = 1500 // Bytes, on average: signs and datelines come closer together.
+	groups, size := map[manner][]candidate{}, 0
+	var best manner
+	for i := range d.Paragraphs {
+		p := &d.Paragraphs[i]
+		size += p.size()
+		if !d.couldBeTitle(i) || i+1 == len(d.Paragraphs) {
+			continue
+		}
+		way := manner{p.Look &^ Spaced, p.bold(), isUpper(p.title())}
+		if way.look == 0 && !way.bold {
+			way.look = p.Look
+		}
+		if way == (manner{}) || way == (manner{look: Centred}) {
+			continue
+		}
+		if groups[way] = append(groups[way], candidate{at: i}); len(groups[way]) > len(groups[best]) {
+			best = way
+		}
+	}
+	found := groups[best]
+	if len(found) < 2 || best.look&(NewPage|Large) == 0 && size/len(found) < leastChapter {
+		return nil
+	}
+	// The first chapter's title needs no page break or space before it.
+	for i := found[0].at - 1; i >= 0; i-- {
+		p := &d.Paragraphs[i]
+		if d.couldBeTitle(i) && !d.couldBeTitle(i+1) && (manner{p.Look | best.look&(NewPage|Spaced), p.bold(), isUpper(p.title())}) == best {
+			return slices.Insert(found, 0, candidate{at: i})
+		}
+	}
+	if d.Paragraphs[0].Role == Text && found[0].at > 0 && best.look&(NewPage|Large|Centred) == 0 && len(found) < 3 {
+		return nil
+	}
+	return found
+}
+
+// couldBeTitle reports whether a paragraph is a few words that are no sentence.
+func (d *Document) couldBeTitle(at int) bool {
+	if at >= len(d.Paragraphs) {
+		return false
+	}
+	p := &d.Paragraphs[at]
+	text, short := p.short()
+	if !short || p.Role != Text || p.Quote || len(text) > 100 || !strings.ContainsFunc(text, unicode.IsLetter) {
+		return false
+	}
+	if p.Look&(Centred|Large) != 0 || p.bold() {
+		return !sentence(text)
+	}
+	first := []rune(text)[0]
+	opens := unicode.IsLetter(first) && !unicode.IsLower(first) || unicode.IsDigit(first)
+	closes := strings.ContainsAny(text[len(text)-1:], ",;:-") || strings.HasSuffix(text, "—") || EndsSentence(text) && (!isUpper(text) || !strings.HasSuffix(text, "."))
+	return opens && !closes && !strings.Contains(p.Plain(), "\n")
+}
+
+func isUpper(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsUpper) && !strings.ContainsFunc(text, unicode.IsLower)
+}
+
+// joinTitles takes the line under "Chapter One" for its title, if most
+// chapters have such a line.
+func (d *Document) joinTitles(chapters, others []candidate) {
+	titled := func(c candidate) bool { return c.bare && d.couldBeTitle(c.at+1) && c.at+2 < len(d.Paragraphs) }
+	count := 0
+	for _, found := range chapters {
+		if titled(found) {
+			count++
+		}
+	}
+	for _, found := range slices.Concat(chapters, others) {
+		if !titled(found) {
+			continue
+		}
+		heading, title := &d.Paragraphs[found.at], &d.Paragraphs[found.at+1]
+		if 3*count > 2*len(chapters) || found.division == part && d.Paragraphs[found.at+2].Role == Heading {
+			heading.absorb(title)
+		}
+	}
+}
+
+// absorb makes another paragraph the next line of a heading.
+func (p *Paragraph) absorb(next *Paragraph) {
+	p.Spans = slices.Concat(p.Spans, []markup.Span{{Break: true}}, next.Spans)
+	next.Role = taken
+}

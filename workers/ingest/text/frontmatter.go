@@ -1,0 +1,170 @@
+package text
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/galley/galley/artifacts/manuscript"
+)
+
+// CutFrontMatter splits a YAML mapping between "---" lines from the start of a
+// file. Anything else there is text, and meta is nil.
+func CutFrontMatter(text string) (meta manuscript.Meta, body string) {
+	opening, rest, _ := strings.Cut(strings.TrimLeft(text, "\n"), "\n")
+	if strings.TrimRight(opening, " \t\r") != "---" {
+		return nil, text
+	}
+	size := 0
+	for line := range strings.Lines(rest) {
+		if fence := strings.TrimRight(line, " \t\r\n"); fence == "---" || fence == "..." {
+			if meta = frontMatter(rest[:size]); meta != nil {
+				return meta, rest[size+len(line):]
+			}
+			break
+		}
+		size += len(line)
+	}
+	return nil, text
+}
+
+// frontMatter reads YAML, or the "title: Salt: A Novel" that is meant as YAML.
+// Prose with a colon in it, such as "She said: go.", is no front matter.
+func frontMatter(source string) manuscript.Meta {
+	value, err := YAML(source)
+	meta, _ := value.(map[string]any)
+	if err != nil {
+		meta = map[string]any{}
+		for line := range strings.Lines(source) {
+			key, value, ok := strings.Cut(strings.TrimSpace(line), ":")
+			if !ok && key != "" {
+				return nil
+			} else if ok {
+				meta[key] = strings.TrimSpace(value)
+			}
+		}
+	}
+	for key := range meta {
+		if lower := strings.ToLower(key); lower == "title" || lower == "author" || err == nil && !strings.Contains(key, " ") && (key == lower || !strings.HasPrefix(source, "\n")) {
+			return meta
+		}
+	}
+	return nil
+}
+
+// YAML parses a document into JSON values. Dates stay as they were written.
+func YAML(source string) (any, error) {
+	const largest = 1 << 20
+	if len(source) > largest {
+		return nil, errors.New("it is larger than 1 MiB")
+	}
+	var root yaml.Node
+	if err := yaml.Unmarshal([]byte(source), &root); err != nil { // The library's message may quote the file.
+		var line int
+		if _, scanErr := fmt.Sscanf(err.Error(), "yaml: line %d:", &line); scanErr == nil {
+			return nil, fmt.Errorf("it is not valid YAML near line %d", line)
+		}
+		return nil, errors.New("it is not valid YAML")
+	}
+	budget := len(source) + 10_000
+	return jsonValue(&root, 0, &budget)
+}
+
+// MaxDepth is how deeply metadata may nest.
+const MaxDepth = 16
+
+func jsonValue(node *yaml.Node, depth int, budget *int) (value any, err error) {
+	if *budget -= 1 + len(node.Value)/8; *budget < 0 || depth > MaxDepth {
+		return nil, errors.New("it nests too deeply, or its aliases expand too far")
+	}
+	switch node.Kind {
+	case yaml.DocumentNode:
+		return jsonValue(node.Content[0], depth, budget)
+	case yaml.AliasNode:
+		return jsonValue(node.Alias, depth+1, budget)
+	case yaml.SequenceNode:
+		list := make([]any, len(node.Content))
+		for i := 0; i < len(list) && err == nil; i++ {
+			list[i], err = jsonValue(node.Content[i], depth+1, budget)
+		}
+		return list, err
+	case yaml.MappingNode:
+		mapping := make(map[string]any, len(node.Content)/2)
+		for i := 0; i+1 < len(node.Content) && err == nil; i += 2 {
+			mapping[node.Content[i].Value], err = jsonValue(node.Content[i+1], depth+1, budget)
+		}
+		return mapping, err
+	}
+	switch node.ShortTag() {
+	case "!!null":
+		return nil, nil
+	case "!!bool":
+		return strings.EqualFold(node.Value, "true"), nil
+	case "!!int", "!!float":
+		return Number(node.Value), nil
+	}
+	return node.Value, nil
+}
+
+// Number returns a numeral as a number, or as text if a number would not print
+// the same: 007 and an ISBN of twenty digits are not quantities.
+func Number(numeral string) any {
+	if whole, err := strconv.ParseInt(numeral, 10, 64); err == nil && strconv.FormatInt(whole, 10) == numeral {
+		return whole
+	}
+	if number, err := strconv.ParseFloat(numeral, 64); err == nil && strings.ContainsAny(numeral, ".eE") && !math.IsInf(number, 0) {
+		return number
+	}
+	return numeral
+}
+
+// Scalar returns a value as text. A list, such as of authors, is joined, and a
+// mapping stands for its name.
+func Scalar(value any) (string, bool) {
+	switch value := value.(type) {
+	case nil:
+		return "", true
+	case map[string]any:
+		name, ok := value["name"].(string)
+		return name, ok && len(value) == 1
+	case []any:
+		names := make([]string, len(value))
+		for i, item := range value {
+			name, ok := Scalar(item)
+			if names[i] = name; !ok {
+				return "", false
+			}
+		}
+		return strings.Join(names, ", "), true
+	}
+	return fmt.Sprint(value), true
+}
+
+// Metadata sorts keys into those that Galley knows and the rest.
+func Metadata(meta manuscript.Meta) manuscript.Metadata {
+	var m manuscript.Metadata
+	known := [...]struct {
+		field *string
+		keys  string
+	}{
+		{&m.Title, "title Title"}, {&m.Subtitle, "subtitle Subtitle"}, {&m.Author, "author Author authors creator"},
+		{&m.Language, "language Language lang"}, {&m.Description, "description"}, {&m.Publisher, "publisher"},
+		{&m.Rights, "rights"}, {&m.Identifier, "identifier isbn"}, {&m.Contact, "contact"},
+	}
+	for _, entry := range known {
+		for key := range strings.FieldsSeq(entry.keys) {
+			if text, ok := Scalar(meta[key]); ok && (*entry.field == "" || *entry.field == text) {
+				*entry.field = text
+				delete(meta, key)
+			}
+		}
+	}
+	if len(meta) > 0 {
+		m.Extra = meta
+	}
+	return m
+}
