@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/prose"
 )
 
 // Edits returns the edits that turn before into after, in order and without ids.
@@ -24,6 +25,34 @@ func Edits(before, after string) []manuscript.Edit {
 		}
 	}
 	return edits
+}
+
+// Match aligns two lists of words. It returns where each of before stands in
+// after, or -1 for one that is gone.
+func Match(before, after []string) []int {
+	ids := map[string]int32{}
+	number := func(words []string) []int32 {
+		numbers := make([]int32, len(words))
+		for i, word := range words {
+			if ids[word] == 0 {
+				ids[word] = int32(len(ids) + 1)
+			}
+			numbers[i] = ids[word]
+		}
+		return numbers
+	}
+	places, shift := make([]int, 0, len(before)), 0
+	end := span{len(before), len(before)}
+	for _, c := range append(joinChance(align(number(before), number(after))), change{old: end}) {
+		for len(places) < c.old.start {
+			places = append(places, len(places)+shift)
+		}
+		for len(places) < c.old.end {
+			places = append(places, -1)
+		}
+		shift = c.new.end - c.old.end
+	}
+	return places
 }
 
 // Op says what became of a segment.
@@ -137,24 +166,11 @@ func (s Summary) Plus(other Summary) Summary {
 func Count(before, after string) Summary {
 	var sum Summary
 	for _, c := range widen(compare(before, after), before, unicode.IsSpace) {
-		removed, added := words(c.old.of(before)), words(c.new.of(after))
+		removed, added := prose.Words(c.old.of(before)), prose.Words(c.new.of(after))
 		head, tail := commonEnds(removed, added)
 		sum = sum.Plus(Summary{len(added) - head - tail, len(removed) - head - tail})
 	}
 	return sum
-}
-
-// words splits text as prose.CountWords counts it.
-func words(text string) []string {
-	var found []string
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || r == '—' || r == '–' }) {
-		for word := range strings.SplitSeq(run, "--") {
-			if strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-				found = append(found, word)
-			}
-		}
-	}
-	return found
 }
 
 // widen grows each change outwards to the nearest boundary in the old text,

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -20,6 +21,19 @@ func CountWords(text string) int {
 			counted = false
 		}
 		previous = r
+	}
+	return words
+}
+
+// Words returns the runs that CountWords counts.
+func Words(text string) []string {
+	var words []string
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || r == '—' || r == '–' }) {
+		for word := range strings.SplitSeq(run, "--") {
+			if strings.ContainsFunc(word, isAlphanumeric) {
+				words = append(words, word)
+			}
+		}
 	}
 	return words
 }

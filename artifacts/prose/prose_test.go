@@ -139,16 +139,16 @@ func TestUnpairedMarks(t *testing.T) {
 		"It was **never so.":                      "**",
 	} {
 		text := prose.Read(source)
-		got := ""
+		var unpaired []string
 		for _, quote := range text.Quotes {
 			if quote.Ending == prose.Unclosed {
-				got += text.Slice(quote.Span)
+				unpaired = append(unpaired, text.Slice(quote.Span))
 			}
 		}
 		for _, span := range slices.Concat(text.StrayQuotes, text.OpenEmphasis) {
-			got += text.Slice(span)
+			unpaired = append(unpaired, text.Slice(span))
 		}
-		if got != want {
+		if got := strings.Join(unpaired, ""); got != want {
 			t.Errorf("%s: unpaired %q, want %q", source, got, want)
 		}
 	}

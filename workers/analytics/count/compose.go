@@ -1,0 +1,129 @@
+package count
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/story"
+)
+
+// Book is a book without its text. Tallies has one entry for each of the
+// outline's scenes, in its order.
+type Book struct {
+	Metadata manuscript.Metadata
+	Outline  manuscript.Outline
+	Lore     []manuscript.Lore
+	Tallies  []Tally
+}
+
+// Compose returns the part of a report that the text alone decides.
+func Compose(book Book) story.Report {
+	report := story.Report{
+		Language: languageOf(book.Metadata.Language, book.Tallies),
+		Chapters: make([]story.Chapter, len(book.Outline.Chapters)),
+		Scenes:   make([]story.Scene, len(book.Outline.Scenes)),
+	}
+	var mentions []map[string]int
+	report.Characters, mentions = cast(book.Outline, book.Lore, book.Tallies, report.Language)
+	report.Pairs = pairs(mentions)
+
+	chapters := map[string]*story.Chapter{}
+	for i, chapter := range book.Outline.Chapters {
+		report.Chapters[i] = story.Chapter{ID: chapter.ID, Title: chapter.Title, SceneIDs: []string{}, Characters: map[string]int{}}
+		chapters[chapter.ID] = &report.Chapters[i]
+	}
+	for i, place := range book.Outline.Scenes {
+		tally := book.Tallies[i]
+		if report.Language != "en" {
+			tally.Syllables = 0
+		}
+		scene := story.Scene{
+			ID: place.ID, ChapterID: place.ChapterID, Title: place.Title, Characters: mentions[i], Person: tally.person(report.Language),
+			POV: strings.TrimSpace(place.Meta.String(manuscript.MetaPOV)), Emotion: strings.TrimSpace(place.Meta.String(manuscript.MetaEmotion)),
+		}
+		add(&scene.Figures, story.Figures{Counts: tally.Counts, LongestSentence: tally.LongestSentence, WordTarget: target(place.Meta)})
+		report.Scenes[i] = scene
+
+		chapter := chapters[place.ChapterID]
+		add(&chapter.Figures, scene.Figures)
+		chapter.SceneIDs = append(chapter.SceneIDs, place.ID)
+		for name, n := range mentions[i] {
+			chapter.Characters[name] += n
+		}
+	}
+	for i := range report.Chapters {
+		chapter := &report.Chapters[i]
+		chapter.WordTarget = cmp.Or(target(book.Outline.Chapters[i].Meta), chapter.WordTarget)
+		add(&report.Figures, chapter.Figures)
+	}
+	report.WordTarget = cmp.Or(target(book.Metadata.Extra), report.WordTarget)
+	report.PointsOfView, report.Emotions = pointsOfView(report.Scenes), emotions(report.Scenes)
+	return report
+}
+
+func target(meta manuscript.Meta) int { return max(meta.Int(manuscript.MetaWordTarget), 0) }
+
+// add counts part into sum, and works out sum's ratios again.
+func add(sum *story.Figures, part story.Figures) {
+	sum.Words += part.Words
+	sum.DialogueWords += part.DialogueWords
+	sum.BriskWords += part.BriskWords
+	sum.LongWords += part.LongWords
+	sum.Syllables += part.Syllables
+	sum.Sentences += part.Sentences
+	sum.Paragraphs += part.Paragraphs
+	sum.WordTarget += part.WordTarget
+	sum.LongestSentence = max(sum.LongestSentence, part.LongestSentence)
+	if sum.Words == 0 || sum.Sentences == 0 {
+		return
+	}
+	length := float64(sum.Words) / float64(sum.Sentences)
+	perWord := func(n int) float64 { return float64(n) / float64(sum.Words) }
+	sum.DialogueShare, sum.Pace = Share(sum.DialogueWords, sum.Words), Share(sum.BriskWords, sum.Words)
+	sum.SentenceLength, sum.LIX = tenths(length), tenths(length+100*perWord(sum.LongWords))
+	if sum.Syllables > 0 {
+		sum.ReadingEase = new(tenths(206.835 - 1.015*length - 84.6*perWord(sum.Syllables)))
+	}
+}
+
+// Share is part over whole, to four places. It is 0 for an empty whole.
+func Share(part, whole int) float64 {
+	return math.Round(1e4*float64(part)/float64(max(whole, 1))) / 1e4
+}
+
+func tenths(x float64) float64 { return math.Round(10*x) / 10 }
+
+func pointsOfView(scenes []story.Scene) []story.PointOfView {
+	views := []story.PointOfView{}
+	for _, scene := range scenes {
+		if scene.POV == "" {
+			continue
+		}
+		i := slices.IndexFunc(views, func(v story.PointOfView) bool { return strings.EqualFold(v.Name, scene.POV) })
+		if i < 0 {
+			i, views = len(views), append(views, story.PointOfView{Name: scene.POV})
+		}
+		views[i].Scenes++
+		views[i].Words += scene.Words
+	}
+	slices.SortStableFunc(views, func(a, b story.PointOfView) int { return b.Words - a.Words })
+	return views
+}
+
+func emotions(scenes []story.Scene) []story.Emotion {
+	arc, start := []story.Emotion{}, 0
+	for i, scene := range scenes {
+		if scene.Emotion != "" {
+			if i == 0 || !strings.EqualFold(scenes[i-1].Emotion, scene.Emotion) {
+				arc = append(arc, story.Emotion{Tag: scene.Emotion, Start: start})
+			}
+			run := &arc[len(arc)-1]
+			run.SceneIDs, run.Words = append(run.SceneIDs, scene.ID), run.Words+scene.Words
+		}
+		start += scene.Words
+	}
+	return arc
+}
