@@ -41,6 +41,13 @@ func (t *tracer) align(at, end int, lines []Line) {
 	const reach = 1024 // Bytes of markup that may lie between two words.
 	for _, line := range lines {
 		source, matched, columns := 0, at, prose.NewCursor(line.Text)
+		record := func(from, origin, length int) {
+			offset := t.cursor.CodePoints(from)
+			t.runs = append(t.runs, manuscript.SourceRun{
+				Offset: offset, Length: t.cursor.CodePoints(from+length) - offset,
+				Line: line.Number, Column: line.Column + columns.CodePoints(origin),
+			})
+		}
 		for at < end && source < len(line.Text) {
 			start, word := nextWord(t.text[at:end])
 			found := strings.Index(line.Text[source:min(source+reach+len(word), len(line.Text))], word)
@@ -62,11 +69,13 @@ func (t *tracer) align(at, end int, lines []Line) {
 				from, origin = from+1, origin+1
 			}
 			length := commonPrefix(t.text[from:end], line.Text[origin:])
-			offset := t.cursor.CodePoints(from)
-			t.runs = append(t.runs, manuscript.SourceRun{
-				Offset: offset, Length: t.cursor.CodePoints(from+length) - offset,
-				Line: line.Number, Column: line.Column + columns.CodePoints(origin),
-			})
+			for i, r := range t.text[at:max(from, at)] { // Punctuation that markup parts from the word.
+				if found := strings.IndexRune(line.Text[source:origin], r); found >= 0 && !strings.ContainsRune("*\\> \n", r) {
+					record(at+i, source+found, utf8.RuneLen(r))
+					source += found + utf8.RuneLen(r)
+				}
+			}
+			record(from, origin, length)
 			at, matched, source = from+length, from+length, origin+length
 		}
 	}

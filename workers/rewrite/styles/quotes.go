@@ -24,7 +24,7 @@ type mark struct {
 }
 
 // elisions are words that lose their first letters.
-const elisions = " tis twas twere twill twould twasn tain em n til till cause cos bout round neath gainst fore " +
+const elisions = " tis twas twere twill twould twasn tain em n til till cause cos bout round neath gainst fore pon " +
 	"way cept spect scuse nuff nother kay sides less e im er is ad as ave ere ow ead ouse ome alf appen ell allo ello "
 
 // unowned are words that do not follow a possessive.
@@ -129,7 +129,7 @@ func (s *speech) singleRole(i int) role {
 		return opens
 	case unicode.IsNumber(previous) && !unicode.IsLetter(next) && (!s.single || unicode.IsDigit(next) || s.closerAfter(i) == certain):
 		return prime
-	case inWord(previous) && inWord(next):
+	case inWord(previous) && inWord(next), !s.leads(i) && wordAfter(s.text, s.marks[i].end) == "s":
 		return apostrophe
 	case !unicode.IsSpace(next) && (s.leads(i) || inWord(next) && !s.single):
 		if written == "’" || s.elides(i) {

@@ -44,6 +44,7 @@ func TestSmartQuotesRestoreTypesetText(t *testing.T) {
 		`’Twas in the ’90s, and rock ’n’ roll was goin’ strong.`,
 		`“’Tis nothing,” said the ’orrible man.`,
 		`‘’Tis nothing,’ he said. ‘’Arry did it.’`,
+		`“General ⸻’s men, ’pon my word, and the Co.’s.”`,
 		`‘Round the back,’ he said, ’cause it was shut.`,
 		`They called it ‘the old cabin’ and ‘42’.`,
 		`He was 6′2″ and had a 12″ rule in the 1990’s.`,
