@@ -128,3 +128,22 @@ func (r Request) pieces() []string {
 	}
 	return pieces
 }
+
+// Plan is what some work is expected to ask of a model.
+type Plan struct {
+	Calls int
+	// Likely is the usual use. Worst is what the calls would reserve.
+	Likely, Worst Usage
+}
+
+// Add counts a request whose reply usually takes so many tokens.
+func (p *Plan) Add(request Request, reply int) {
+	p.Join(Plan{1, Usage{request.Estimate(), min(reply, request.MaxTokens)}, Usage{request.Ceiling(), request.MaxTokens}})
+}
+
+// Join counts another plan.
+func (p *Plan) Join(other Plan) {
+	p.Calls += other.Calls
+	p.Likely = Usage{p.Likely.Input + other.Likely.Input, p.Likely.Output + other.Likely.Output}
+	p.Worst = Usage{p.Worst.Input + other.Worst.Input, p.Worst.Output + other.Worst.Output}
+}

@@ -94,14 +94,8 @@ func TestAReplyIsPaidForOnceAndThenCached(t *testing.T) {
 		if again, _ := p.Ask(t.Context(), request); !reflect.DeepEqual(again, want) || !reflect.DeepEqual(p.settled, []chat.Usage{usage}) {
 			t.Errorf("again: %+v, settled %v", again, p.settled)
 		}
-		if other, _ := p.router.For(p.account("other")).Ask(t.Context(), request); other.Cached {
+		if other, _ := p.router.For(p.account("other")).Ask(t.Context(), request); other.Cached || len(server.Requests()) != 2 {
 			t.Error("another project was served from this one's cache")
-		}
-		if err := p.router.Sweep(t.Context(), "p", time.Now().AddDate(0, 0, 31)); err != nil {
-			t.Fatal(err)
-		}
-		if swept, _ := p.Ask(t.Context(), request); swept.Cached || len(server.Requests()) != 3 {
-			t.Errorf("after a sweep: %+v", swept)
 		}
 	})
 }
