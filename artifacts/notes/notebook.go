@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/galley/galley/artifacts/boundary"
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/manuscript"
@@ -157,6 +158,14 @@ func Recall(ctx context.Context, view *history.View) (brief Brief, err error) {
 	}
 	brief.Lore, err = view.Lore(ctx)
 	return brief, err
+}
+
+// InForce is what a job recalls when it starts under a policy: Recall, or nothing.
+func InForce(ctx context.Context, policy boundary.Policy, view *history.View) (Brief, error) {
+	if !slices.Contains(policy.Plan(boundary.Event{Boundary: boundary.TaskStart}).Intents, boundary.Recall) {
+		return Brief{}, nil
+	}
+	return Recall(ctx, view)
 }
 
 // Refresh marks the notes whose text has changed, and unmarks those whose text is back.
