@@ -86,16 +86,14 @@ func cpuTimer() func(time.Duration) {
 }
 
 func denyFiles() error {
-	abi, rights, err := confine.Landlock()
+	rules, err := confine.NewRuleset()
 	if err != nil {
 		return err
 	}
-	attr := rights // The first field of struct landlock_ruleset_attr is enough.
-	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
-	if errno != 0 {
-		return errno
-	}
-	defer unix.Close(int(ruleset))
+	defer rules.Close()
+	abi, _, _ := confine.Landlock() // The ruleset exists, so Landlock does.
+	ruleset := rules.Fd()
+	var errno syscall.Errno
 	if abi >= 8 {
 		const allThreads = 1 << 3 // LANDLOCK_RESTRICT_SELF_TSYNC
 		_, _, errno = unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, allThreads, 0)

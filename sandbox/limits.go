@@ -33,6 +33,9 @@ const (
 	LimitWall   Limit = "wall-clock"
 	LimitMemory Limit = "memory"
 	LimitOutput Limit = "output"
+	// Only Python calls can meet these.
+	LimitDisk    Limit = "disk"
+	LimitThreads Limit = "thread"
 )
 
 // Exceeded returns the error of an engine that overran one of these limits.

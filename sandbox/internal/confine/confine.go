@@ -54,3 +54,12 @@ func (h *Head) Take() string {
 	defer h.kept.Reset()
 	return h.kept.String()
 }
+
+// Access is what a Landlock rule lets a process do below a path.
+type Access bool
+
+// Neither admits running programs, or making links, sockets or devices.
+const (
+	Read  Access = false
+	Write Access = true
+)
