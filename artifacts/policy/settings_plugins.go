@@ -1,8 +1,12 @@
 package policy
 
 // PluginSettings govern what plugins may do in a project.
-type PluginSettings struct{}
+type PluginSettings struct {
+	PluginPolicy Ceiling `json:"plugin_policy" doc:"Narrows the service's ceiling on plugins' permissions. It cannot widen it."`
+}
 
-func defaultPluginSettings() PluginSettings { return PluginSettings{} }
+func defaultPluginSettings() PluginSettings {
+	return PluginSettings{PluginPolicy: Ceiling{Deny: []Permission{}}}
+}
 
-func (s PluginSettings) validate() error { return nil }
+func (s PluginSettings) validate() error { return s.PluginPolicy.Validate() }
