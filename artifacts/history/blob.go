@@ -31,8 +31,19 @@ func hashOf(content []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
+// generation is the one in which the blob was uploaded.
+func (r Ref) generation() (int, error) {
+	digits, _, _ := strings.Cut(string(r), "/")
+	return strconv.Atoi(digits)
+}
+
 // errCollected means that a view outlived its content, and a newer one is whole.
 var errCollected = errors.New("it was collected while being read; try again")
+
+// errLost means that content which should be kept is not there.
+var errLost = errors.New("it is missing; run galley verify")
+
+func isDamage(err error) bool { return errors.Is(err, store.ErrDamaged) || errors.Is(err, errLost) }
 
 // blobs reads a project's content, and stages a draft's until it is uploaded.
 type blobs struct {
@@ -42,18 +53,30 @@ type blobs struct {
 	uses       map[Ref]int // How many places point at each staged blob.
 }
 
-func (b *blobs) key(ref Ref) string { return Folder(b.project.ID) + "blobs/" + string(ref) }
+func (b *blobs) folder() string { return BlobFolder(b.project.ID) }
+
+func (b *blobs) key(ref Ref) string { return b.folder() + string(ref) }
 
 // get returns checked content, which the caller must not change.
 func (b *blobs) get(ctx context.Context, ref Ref) ([]byte, error) {
 	if content, ok := b.staged[ref]; ok || ref == "" {
 		return content, nil
 	}
-	projects, key := b.project.projects, b.key(ref)
-	if content, ok := projects.cache.get(key); ok {
+	contents := b.project.projects.contents
+	if content, ok := contents.get(b.key(ref)); ok {
 		return content, nil
 	}
-	content, err := projects.store.Get(ctx, key)
+	content, err := b.fetch(ctx, ref)
+	if err == nil {
+		contents.add(b.key(ref), content, len(content))
+	}
+	return content, err
+}
+
+// fetch is get from the store itself.
+func (b *blobs) fetch(ctx context.Context, ref Ref) ([]byte, error) {
+	key := b.key(ref)
+	content, err := b.project.projects.store.Get(ctx, key)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		return nil, b.explainLoss(ctx, key)
@@ -62,19 +85,18 @@ func (b *blobs) get(ctx context.Context, ref Ref) ([]byte, error) {
 	case hashOf(content) != ref.Hash():
 		return nil, fmt.Errorf("stored object %s: %w", key, store.ErrDamaged)
 	}
-	projects.cache.add(key, content)
 	return content, nil
 }
 
 func (b *blobs) explainLoss(ctx context.Context, key string) error {
 	head, err := b.project.HeadEntry(ctx)
-	if err != nil {
+	if err != nil && !isDamage(err) {
 		return err
 	}
 	if head.Generation > b.generation {
 		return fault.New(fault.Unavailable, "stored object %s: %w", key, errCollected)
 	}
-	return fmt.Errorf("stored object %s is missing; run galley verify", key)
+	return fmt.Errorf("stored object %s: %w", key, errLost)
 }
 
 // getJSON leaves value as it is for the empty Ref.
@@ -133,7 +155,9 @@ func (b *blobs) upload(ctx context.Context, uploaded map[Ref]bool) error {
 	}
 	for _, ref := range refs {
 		uploaded[ref] = true
-		projects.cache.add(b.key(ref), b.staged[ref])
+		if _, isNode := projects.nodes.get(b.key(ref)); !isNode {
+			projects.contents.add(b.key(ref), b.staged[ref], len(b.staged[ref]))
+		}
 	}
 	return nil
 }

@@ -7,37 +7,44 @@ import (
 )
 
 const (
-	cacheBytes   = 32 << 20
+	cacheBytes   = 16 << 20
 	cacheEntries = 16 << 10
 )
 
-// blobCache keeps recently used blobs. They never change, so it is never stale.
-type blobCache struct {
+// cache keeps what was recently read of blobs. They never change, so it is
+// never stale.
+type cache[T any] struct {
 	mu    sync.Mutex
 	bytes int
-	lru   *simplelru.LRU[string, []byte]
+	lru   *simplelru.LRU[string, cached[T]]
 }
 
-func newBlobCache() *blobCache {
-	c := &blobCache{}
-	c.lru, _ = simplelru.NewLRU(cacheEntries, func(_ string, content []byte) { c.bytes -= len(content) }) // Fails only for a size below 1.
+type cached[T any] struct {
+	value T
+	bytes int
+}
+
+func newCache[T any]() *cache[T] {
+	c := &cache[T]{}
+	c.lru, _ = simplelru.NewLRU(cacheEntries, func(_ string, old cached[T]) { c.bytes -= old.bytes }) // Fails only for a size below 1.
 	return c
 }
 
-func (c *blobCache) get(key string) ([]byte, bool) {
+func (c *cache[T]) get(key string) (T, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.lru.Get(key)
+	found, ok := c.lru.Get(key)
+	return found.value, ok
 }
 
-func (c *blobCache) add(key string, content []byte) {
+func (c *cache[T]) add(key string, value T, bytes int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(content) > cacheBytes/8 || c.lru.Contains(key) {
+	if bytes > cacheBytes/4 || c.lru.Contains(key) {
 		return
 	}
-	c.lru.Add(key, content)
-	for c.bytes += len(content); c.bytes > cacheBytes; {
+	c.lru.Add(key, cached[T]{value, bytes})
+	for c.bytes += bytes; c.bytes > cacheBytes; {
 		c.lru.RemoveOldest()
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/store"
 )
 
@@ -15,6 +16,8 @@ type Change struct {
 	// when the manuscript changes, or when it has a Name or is Forced.
 	Reason, Author, Name string
 	Forced               bool
+	// Source is the snapshot that a restore brings back.
+	Source string
 	// Once makes a retried commit take effect only once.
 	Once Once
 
@@ -33,7 +36,10 @@ type Once struct {
 // other effects. It must not commit to the same project. An edit that changes
 // nothing stores nothing, and the head is returned.
 func (p *Project) Commit(ctx context.Context, change Change, edit func(*Draft) error) (*View, error) {
-	if _, err := p.HeadEntry(ctx); err != nil {
+	if manuscript.CheckID("project", p.ID) != nil {
+		return nil, p.missing()
+	}
+	if err := checkName(change.Name); err != nil {
 		return nil, err
 	}
 	try := attempt{project: p, change: change, edit: edit, uploaded: map[Ref]bool{}}
@@ -62,29 +68,32 @@ type attempt struct {
 }
 
 func (a *attempt) on(ctx context.Context, head Entry) (Entry, error) {
+	if head.Seq == 0 {
+		return head, a.project.missing()
+	}
 	if err := a.findEarlier(ctx, head); err != nil {
 		return head, err
 	}
 	if head.DeletedAt != nil && !a.change.onDeleted {
-		return head, a.project.deleted()
+		return head, a.project.deleted(head)
 	}
 	draft := a.project.draft(head)
 	if err := a.edit(draft); err != nil {
 		return head, err
 	}
 	next := &draft.Entry
-	isSnapshot := next.Tree != head.Tree || a.change.Name != "" || a.change.Forced
+	isSnapshot := !next.Erased && (next.Tree != head.Tree || a.change.Name != "" || a.change.Forced)
 	if !isSnapshot && !stateDiffers(head, *next) {
 		return head, store.ErrUnchanged
 	}
 	next.Seq, next.At, next.Once = head.Seq+1, a.project.projects.Now().UTC(), a.change.Once.Key
 	if isSnapshot {
-		summary, growth, err := summarise(ctx, &View{head, draft.blobs}, draft.View)
+		summary, words, err := summarise(ctx, &View{head, draft.blobs}, draft.View)
 		if err != nil {
 			return head, err
 		}
-		next.Words, next.LastSnapshot = head.Words+growth, next.Seq
-		next.Snapshot = &Snapshot{Reason: a.change.Reason, Author: a.change.Author, Name: a.change.Name, Summary: summary}
+		next.Words, next.LastSnapshot = words, next.Seq
+		next.Snapshot = &Snapshot{Reason: a.change.Reason, Author: a.change.Author, Name: a.change.Name, Source: a.change.Source, Summary: summary}
 	}
 	return *next, draft.blobs.upload(ctx, a.uploaded)
 }
@@ -119,14 +128,4 @@ func (p *Project) draft(head Entry) *Draft {
 	view := p.view(head)
 	view.blobs.staged, view.blobs.uses = map[Ref][]byte{}, map[Ref]int{}
 	return &Draft{View: view}
-}
-
-// Delete hides the project. Its content stays until retention ends.
-func (p *Project) Delete(ctx context.Context) error {
-	_, err := p.Commit(ctx, Change{}, func(d *Draft) error {
-		d.DeletedAt = new(p.projects.Now().UTC())
-		d.Emit("project.deleted", nil)
-		return nil
-	})
-	return err
 }

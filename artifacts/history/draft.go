@@ -6,11 +6,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/manuscript"
-	"github.com/galley/galley/artifacts/prose"
 )
 
 // Draft is the next state of a project while a commit builds it. It reads as a
@@ -62,7 +59,7 @@ func (d *Draft) SaveScenes(ctx context.Context, scenes ...manuscript.Scene) erro
 	for i, scene := range scenes {
 		ids[i] = scene.ID
 	}
-	rows, err := d.scenes().near(ctx, ids...)
+	rows, err := d.scenes().get(ctx, ids...)
 	if err != nil {
 		return err
 	}
@@ -73,7 +70,7 @@ func (d *Draft) SaveScenes(ctx context.Context, scenes ...manuscript.Scene) erro
 			return manuscript.NoSuchScene(scene.ID)
 		}
 		scene.ChapterID = old.Chapter
-		if changes[scene.ID], err = d.rowFor(scene, old); err != nil {
+		if changes[scene.ID], err = d.blobs.rowFor(ctx, scene, old); err != nil {
 			return err
 		}
 	}
@@ -115,7 +112,7 @@ func (d *Draft) Arrange(ctx context.Context, outline manuscript.Outline, written
 			}
 		}
 		scene.Title, scene.ChapterID = place.Title, place.ChapterID
-		if changes[place.ID], err = d.rowFor(scene, row); err != nil {
+		if changes[place.ID], err = d.blobs.rowFor(ctx, scene, row); err != nil {
 			return err
 		}
 		d.Reserve(ScenePrefix, place.ID)
@@ -129,19 +126,8 @@ func (d *Draft) Arrange(ctx context.Context, outline manuscript.Outline, written
 	if d.Tree.Scenes, err = d.scenes().with(ctx, changes); err != nil {
 		return err
 	}
-	d.Tree.Structure, err = d.blobs.stageJSON(d.Tree.Structure, structure{outline.Parts, outline.Chapters, outline.SceneIDs()})
-	return err
-}
-
-func (d *Draft) rowFor(scene manuscript.Scene, old sceneRow) (*sceneRow, error) {
-	row := &sceneRow{Chapter: scene.ChapterID, Title: scene.Title, Meta: scene.Meta, Words: old.Words, Version: scene.Version()}
-	if row.Text = d.blobs.stage(old.Text, []byte(scene.Text)); row.Text != old.Text {
-		if !utf8.ValidString(scene.Text) {
-			return nil, fault.New(fault.Validation, "the text of scene %s is not valid UTF-8", scene.ID)
-		}
-		row.Words = prose.CountWords(scene.Text)
-	}
-	return row, nil
+	empty := len(outline.Parts)+len(outline.Chapters) == 0
+	return d.set(&d.Tree.Structure, structure{outline.Parts, outline.Chapters, outline.SceneIDs()}, empty)
 }
 
 // SetMetadata replaces the book's metadata.

@@ -16,6 +16,8 @@ type Entry struct {
 	At        time.Time  `json:"at"`
 	CreatedAt time.Time  `json:"created_at"`
 	DeletedAt *time.Time `json:"deleted_at,omitempty"`
+	// Erased marks a deleted project whose retention has ended.
+	Erased bool `json:"erased,omitempty"`
 
 	// Tree is the manuscript, and Words its length. Only these are restored.
 	Tree  Tree `json:"tree"`
@@ -51,6 +53,7 @@ type Snapshot struct {
 	Reason  string  `json:"reason"`
 	Author  string  `json:"author"`
 	Name    string  `json:"name,omitempty"`
+	Source  string  `json:"source,omitempty"`
 	Summary Summary `json:"summary"`
 }
 

@@ -6,17 +6,12 @@ package history
 import (
 	"context"
 	"errors"
-	"path"
 	"time"
 
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/store"
 )
-
-// catalogFolder has one empty object for each project, so that listing them
-// does not walk their content.
-const catalogFolder = "catalog/"
 
 // Projects is the set of projects in a store.
 type Projects struct {
@@ -26,17 +21,15 @@ type Projects struct {
 	// lose the call, so it may only hasten what the log can be read for.
 	Committed func(ctx context.Context, project string, seq int64)
 
-	store *store.Store
-	cache *blobCache
+	store    *store.Store
+	contents *cache[[]byte]
+	nodes    *cache[*node]
 }
 
 // NewProjects returns the projects in s.
 func NewProjects(s *store.Store) *Projects {
-	return &Projects{Now: time.Now, store: s, cache: newBlobCache()}
+	return &Projects{Now: time.Now, store: s, contents: newCache[[]byte](), nodes: newCache[*node]()}
 }
-
-// Folder is where everything of a project is stored.
-func Folder(project string) string { return "projects/" + project + "/" }
 
 // Create starts an empty project. An id is never used twice, even after a
 // deletion, because tokens may still name it.
@@ -44,14 +37,14 @@ func (ps *Projects) Create(ctx context.Context, id, author string) (*View, error
 	if err := manuscript.CheckID("project", id); err != nil {
 		return nil, err
 	}
-	if err := ps.store.Put(ctx, catalogFolder+id, nil); err != nil {
+	if _, err := ps.claim(ctx, id, ""); err != nil {
 		return nil, err
 	}
 	project, now := ps.Open(id), ps.Now().UTC()
 	first := Entry{Seq: 1, At: now, CreatedAt: now, LastSnapshot: 1, Snapshot: &Snapshot{Reason: ReasonCreate, Author: author}}
 	err := ps.store.CreateJSON(ctx, project.log.Key(1), first)
 	if errors.Is(err, store.ErrExists) {
-		return nil, fault.New(fault.Conflict, "the project id %q is taken", id)
+		return nil, idTaken(id)
 	} else if err != nil {
 		return nil, err
 	}
@@ -59,20 +52,9 @@ func (ps *Projects) Create(ctx context.Context, id, author string) (*View, error
 	return project.view(first), nil
 }
 
-// IDs lists every project, deleted ones too, in order. After a crash it may
-// name one that was never created.
-func (ps *Projects) IDs(ctx context.Context) ([]string, error) {
-	objects, err := ps.store.List(ctx, catalogFolder)
-	ids := make([]string, len(objects))
-	for i, object := range objects {
-		ids[i] = path.Base(object.Key)
-	}
-	return ids, err
-}
-
 // Open returns a handle on a project, which need not exist.
 func (ps *Projects) Open(id string) *Project {
-	return &Project{ID: id, projects: ps, log: store.OpenLog[Entry](ps.store, Folder(id)+"log/")}
+	return &Project{ID: id, projects: ps, log: store.OpenLog[Entry](ps.store, LogFolder(id))}
 }
 
 // Project is a cheap handle on one project's log.
@@ -89,7 +71,7 @@ func (p *Project) Head(ctx context.Context) (*View, error) {
 		return nil, err
 	}
 	if head.DeletedAt != nil {
-		return nil, p.deleted()
+		return nil, p.deleted(head)
 	}
 	return p.view(head), nil
 }
@@ -137,8 +119,4 @@ func (p *Project) announce(ctx context.Context, seq int64) {
 
 func (p *Project) missing() error {
 	return fault.New(fault.NotFound, "there is no project %.80q", p.ID)
-}
-
-func (p *Project) deleted() error {
-	return fault.New(fault.NotFound, "project %q has been deleted", p.ID).With("deleted", true)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -25,7 +26,7 @@ type Shelf[T any] string
 func (s Shelf[T]) key(id string) string { return string(s) + "/" + id }
 
 func (s Shelf[T]) row(ctx context.Context, v *View, id string) (recordRow, bool, error) {
-	rows, err := v.records().near(ctx, s.key(id))
+	rows, err := v.records().get(ctx, s.key(id))
 	row, ok := rows[s.key(id)]
 	return row, ok, err
 }
@@ -50,17 +51,11 @@ func (s Shelf[T]) Body(ctx context.Context, v *View, id string, value any) error
 
 // All returns every head on the shelf, in the order of their ids.
 func (s Shelf[T]) All(ctx context.Context, v *View) ([]T, error) {
-	rows, err := v.records().all(ctx)
+	rows, err := v.records().where(ctx, func(key string) bool { return strings.HasPrefix(key, s.key("")) })
 	if err != nil {
 		return nil, err
 	}
-	var keys []string
-	for key := range rows {
-		if strings.HasPrefix(key, s.key("")) {
-			keys = append(keys, key)
-		}
-	}
-	slices.Sort(keys)
+	keys := slices.Sorted(maps.Keys(rows))
 	heads := make([]T, len(keys))
 	for i, key := range keys {
 		if err := json.Unmarshal(rows[key].Head, &heads[i]); err != nil {

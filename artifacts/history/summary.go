@@ -34,25 +34,25 @@ const (
 )
 
 // summarise compares two manuscripts, reading only the pages and scenes that
-// differ. It also returns by how many words the book grew.
-func summarise(ctx context.Context, before, after *View) (summary Summary, growth int, err error) {
+// differ. It also returns the length of the second. A first one that is
+// damaged counts as empty, so that damage never blocks the restore that mends it.
+func summarise(ctx context.Context, before, after *View) (summary Summary, words int, err error) {
+	words = before.Words
 	summary.Outline = before.Tree.Structure.Hash() != after.Tree.Structure.Hash()
 	summary.Lore = before.Tree.Lore.Hash() != after.Tree.Lore.Hash()
 	summary.Metadata = before.Tree.Metadata.Hash() != after.Tree.Metadata.Hash() || before.Tree.Cover.Hash() != after.Tree.Cover.Hash()
-	oldRows, err := before.scenes().apartFrom(ctx, after.scenes())
+	oldRows, newRows, err := before.scenes().differences(ctx, after.scenes())
+	if isDamage(err) {
+		words = 0
+		newRows, err = after.scenes().all(ctx)
+	}
 	if err != nil {
 		return summary, 0, err
 	}
-	newRows, err := after.scenes().apartFrom(ctx, before.scenes())
-	if err != nil {
-		return summary, 0, err
-	}
-	both := maps.Clone(oldRows)
-	maps.Copy(both, newRows)
-	for _, id := range slices.Sorted(maps.Keys(both)) {
+	for _, id := range keysOfBoth(oldRows, newRows) {
 		was, existed := oldRows[id]
 		is, exists := newRows[id]
-		growth += is.Words - was.Words
+		words += is.Words - was.Words
 		summary.Outline = summary.Outline || was.Title != is.Title || was.Chapter != is.Chapter
 		change, added, removed := SceneChanged, is.Words, was.Words
 		switch {
@@ -63,7 +63,7 @@ func summarise(ctx context.Context, before, after *View) (summary Summary, growt
 		case was.Version == is.Version:
 			continue
 		default:
-			if added, removed, err = wordsChanged(ctx, after.blobs, was, is); err != nil {
+			if added, removed, err = wordsChanged(ctx, after.blobs, id, was, is); err != nil {
 				return summary, 0, err
 			}
 		}
@@ -71,26 +71,35 @@ func summarise(ctx context.Context, before, after *View) (summary Summary, growt
 		summary.WordsAdded += added
 		summary.WordsRemoved += removed
 	}
-	return summary, growth, nil
+	return summary, words, nil
+}
+
+func keysOfBoth[T any](a, b map[string]T) []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 // wordsChanged compares the texts as bags of words, which takes linear time
 // and does not count a moved passage as writing. Old text that cannot be read
 // counts as wholly replaced, so that damage never blocks the save that mends it.
-func wordsChanged(ctx context.Context, content *blobs, was, is sceneRow) (added, removed int, err error) {
-	newText, err := content.get(ctx, is.Text)
+func wordsChanged(ctx context.Context, content *blobs, id string, was, is sceneRow) (added, removed int, err error) {
+	after, err := content.scene(ctx, id, is)
 	if err != nil {
 		return 0, 0, err
 	}
-	oldText, unreadable := content.get(ctx, was.Text)
-	if unreadable != nil {
-		return is.Words, was.Words, ctx.Err()
+	before, err := content.scene(ctx, id, was)
+	if isDamage(err) {
+		return is.Words, was.Words, nil
+	} else if err != nil {
+		return 0, 0, err
 	}
+	head, tail := commonEnds(before.Text, after.Text, func(c byte) bool { return c == ' ' || c == '\n' })
 	surplus := map[string]int{}
-	for word := range strings.FieldsSeq(string(newText)) {
+	for word := range strings.FieldsSeq(after.Text[head : len(after.Text)-tail]) {
 		surplus[word]++
 	}
-	for word := range strings.FieldsSeq(string(oldText)) {
+	for word := range strings.FieldsSeq(before.Text[head : len(before.Text)-tail]) {
 		surplus[word]--
 	}
 	for word, count := range surplus {

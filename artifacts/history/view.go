@@ -1,9 +1,8 @@
 package history
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/manuscript"
@@ -22,16 +21,6 @@ type structure struct {
 	Parts    []manuscript.Part    `json:"parts"`
 	Chapters []manuscript.Chapter `json:"chapters"`
 	Scenes   []string             `json:"scenes"`
-}
-
-// sceneRow is everything about a scene but its text.
-type sceneRow struct {
-	Chapter string          `json:"chapter"`
-	Title   string          `json:"title,omitempty"`
-	Meta    manuscript.Meta `json:"meta,omitempty"`
-	Text    Ref             `json:"text,omitempty"`
-	Words   int             `json:"words"`
-	Version string          `json:"version"`
 }
 
 func (v *View) scenes() table[sceneRow] { return table[sceneRow]{v.blobs, v.Tree.Scenes} }
@@ -68,7 +57,7 @@ func (v *View) Scene(ctx context.Context, id string) (manuscript.Scene, error) {
 
 // Scenes returns the named scenes in the order given, or NotFound.
 func (v *View) Scenes(ctx context.Context, ids []string) ([]manuscript.Scene, error) {
-	rows, err := v.scenes().near(ctx, ids...)
+	rows, err := v.scenes().get(ctx, ids...)
 	if err != nil {
 		return nil, err
 	}
@@ -77,11 +66,7 @@ func (v *View) Scenes(ctx context.Context, ids []string) ([]manuscript.Scene, er
 		if !ok {
 			return manuscript.Scene{}, manuscript.NoSuchScene(id)
 		}
-		text, err := v.blobs.get(ctx, row.Text)
-		if err != nil {
-			return manuscript.Scene{}, fmt.Errorf("scene %s: %w", id, err)
-		}
-		return manuscript.Scene{ID: id, ChapterID: row.Chapter, Title: row.Title, Text: string(text), Meta: row.Meta}, nil
+		return v.blobs.scene(ctx, id, row)
 	})
 }
 
@@ -124,46 +109,33 @@ func (v *View) Book(ctx context.Context) (book manuscript.Book, err error) {
 }
 
 // At returns an earlier snapshot, if its content is still kept as of v. The
-// empty id means v itself.
+// empty id means v itself. Records are no part of a snapshot, and stay v's.
 func (v *View) At(ctx context.Context, snapshotID string) (*View, error) {
 	if snapshotID == "" {
 		return v, nil
 	}
-	seq, err := ParseSnapshotID(snapshotID)
+	entry, err := v.snapshotEntry(ctx, snapshotID)
 	if err != nil {
-		return nil, err
-	}
-	entry, err := v.blobs.project.log.Get(ctx, seq)
-	if errors.Is(err, store.ErrNotFound) || err == nil && (entry.Snapshot == nil || seq > v.Seq) {
-		return nil, noSuchSnapshot(snapshotID)
-	} else if err != nil {
 		return nil, err
 	}
 	pruned, err := v.PrunedSpans(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if pruned.Has(seq) {
+	if pruned.Has(entry.Seq) {
 		return nil, fault.New(fault.NotFound, "retention has dropped the content of snapshot %s", snapshotID).With("pruned", true)
 	}
+	entry.Records, entry.Pruned = v.Records, v.Pruned
 	return &View{Entry: entry, blobs: v.blobs}, nil
 }
-
-// Spans is a set of entries, as ordered runs with both ends included.
-type Spans [][2]int64
-
-// Has reports whether the set holds an entry.
-func (s Spans) Has(seq int64) bool {
-	for _, span := range s {
-		if span[0] <= seq && seq <= span[1] {
-			return true
-		}
+func (v *View) snapshotEntry(ctx context.Context, id string) (Entry, error) {
+	seq, err := ParseSnapshotID(id)
+	if err != nil || seq > v.Seq {
+		return Entry{}, noSuchSnapshot(id)
 	}
-	return false
-}
-
-// PrunedSpans returns the entries whose content is no longer kept.
-func (v *View) PrunedSpans(ctx context.Context) (spans Spans, err error) {
-	err = v.blobs.getJSON(ctx, v.Pruned, &spans)
-	return spans, err
+	read, err := v.blobs.project.readEntry(ctx, seq)
+	if err = cmp.Or(err, read.damage); err == nil && read.entry.Snapshot == nil {
+		err = noSuchSnapshot(id)
+	}
+	return read.entry, err
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"path"
+	"strconv"
 	"sync"
 	"time"
 
@@ -158,4 +160,24 @@ func (s *logState) remember(seq int64, body []byte) {
 	if seq > s.seq {
 		s.seq, s.body = seq, body
 	}
+}
+
+// LogHeads finds the logs among listed objects, and returns the highest number
+// in each, by folder. A listing may miss an entry that was written during it,
+// so the highest number says more than the listing does.
+func LogHeads(objects []Object) map[string]int64 {
+	heads := map[string]int64{}
+	for _, object := range objects {
+		if folder, seq, ok := SplitLogKey(object.Key); ok {
+			heads[folder] = max(heads[folder], seq)
+		}
+	}
+	return heads
+}
+
+// SplitLogKey is the inverse of Log.Key.
+func SplitLogKey(key string) (folder string, seq int64, ok bool) {
+	folder, name := path.Split(key)
+	number, err := strconv.ParseUint(name, 10, 27)
+	return folder, int64(number), err == nil && number > 0 && len(name) == 12
 }

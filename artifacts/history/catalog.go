@@ -1,0 +1,43 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"path"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/store"
+)
+
+// CatalogFolder has one object for each project, so that listing them does not
+// walk their content. Creating that object claims the id.
+const CatalogFolder = "catalog/"
+
+// IDs lists every project, deleted ones too, in order. After a crash it may
+// name one that was never created.
+func (ps *Projects) IDs(ctx context.Context) ([]string, error) {
+	objects, err := ps.store.List(ctx, CatalogFolder)
+	ids := make([]string, len(objects))
+	for i, object := range objects {
+		ids[i] = path.Base(object.Key)
+	}
+	return ids, err
+}
+
+// claim takes an id for a project that is filled from source, which is empty
+// for a new one. A claim for the same source is shared, and is not first.
+func (ps *Projects) claim(ctx context.Context, id, source string) (first bool, err error) {
+	err = ps.store.Create(ctx, CatalogFolder+id, []byte(source))
+	if !errors.Is(err, store.ErrExists) {
+		return err == nil, err
+	}
+	holder, err := ps.store.Get(ctx, CatalogFolder+id)
+	if isDamage(err) || err == nil && string(holder) != source {
+		err = idTaken(id)
+	}
+	return false, err
+}
+
+func idTaken(id string) error {
+	return fault.New(fault.Conflict, "the project id %q is taken", id)
+}

@@ -1,0 +1,33 @@
+package history
+
+import (
+	"context"
+	"sort"
+)
+
+// Spans is a set of entries, as ordered runs with both ends included.
+type Spans [][2]int64
+
+// Has reports whether the set holds an entry.
+func (s Spans) Has(seq int64) bool {
+	i := sort.Search(len(s), func(i int) bool { return s[i][1] >= seq })
+	return i < len(s) && s[i][0] <= seq
+}
+
+// add takes an entry that is not before any in the set.
+func (s *Spans) add(seq int64) {
+	if last := len(*s) - 1; last >= 0 && (*s)[last][1] >= seq-1 {
+		(*s)[last][1] = seq
+	} else {
+		*s = append(*s, [2]int64{seq, seq})
+	}
+}
+
+// PrunedSpans returns the entries whose content is no longer kept.
+func (v *View) PrunedSpans(ctx context.Context) (spans Spans, err error) {
+	if v.Erased {
+		return Spans{{1, v.Seq}}, nil
+	}
+	err = v.blobs.getJSON(ctx, v.Pruned, &spans)
+	return spans, err
+}
