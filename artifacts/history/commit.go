@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -84,7 +85,8 @@ func (a *attempt) on(ctx context.Context, head Entry) (Entry, error) {
 	next := &draft.Entry
 	isSnapshot := !next.Erased && (next.Tree != head.Tree || a.change.Name != "" || a.change.Forced)
 	if !isSnapshot && !stateDiffers(head, *next) {
-		return head, store.ErrUnchanged
+		// Whatever is staged all the same takes the place of a damaged copy.
+		return head, cmp.Or(draft.blobs.upload(ctx, a.uploaded), store.ErrUnchanged)
 	}
 	next.Seq, next.At, next.Once = head.Seq+1, a.project.projects.Now().UTC(), a.change.Once.Key
 	if isSnapshot {

@@ -152,9 +152,10 @@ func (in *inspector) blame(ctx context.Context, damage *Damage, e Entry, u use) 
 	}
 	damage.Snapshots.add(e.LastSnapshot)
 	var order structure
-	if u.part == PartText {
+	switch u.part {
+	case PartText:
 		order.Scenes = []string{u.key}
-	} else if u.part == PartScenes {
+	case PartScenes:
 		if err := in.walk.blobs.getJSON(ctx, e.Tree.Structure, &order); err != nil && !isDamage(err) {
 			return err
 		}
