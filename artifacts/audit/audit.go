@@ -56,7 +56,7 @@ func (l Log) Read(ctx context.Context, before string, limit int) (entries []Entr
 	if before != "" {
 		objects = slices.DeleteFunc(objects, func(o store.Object) bool { return path.Base(o.Key) >= before })
 	}
-	if len(objects) > limit {
+	if limit = max(limit, 1); len(objects) > limit {
 		objects = objects[:limit]
 		next = path.Base(objects[limit-1].Key)
 	}

@@ -64,10 +64,18 @@ func (f *Folder) Create(_ context.Context, key string, data []byte) error {
 	return diskFault(err)
 }
 
-// Delete implements Backend.
+// Delete implements Backend. Directories that it empties go too.
 func (f *Folder) Delete(_ context.Context, key string) error {
-	if err := os.Remove(f.path(key)); !errors.Is(err, fs.ErrNotExist) {
+	path := f.path(key)
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return diskFault(err)
+	}
+	f.mkdirMu.Lock()
+	defer f.mkdirMu.Unlock()
+	for range strings.Count(key, "/") {
+		if path = filepath.Dir(path); syscall.Rmdir(path) != nil {
+			break
+		}
 	}
 	return nil
 }
@@ -111,16 +119,23 @@ func (f *Folder) write(key string, data []byte, publish func(from, to string) er
 		return err
 	}
 	path := f.path(key)
-	f.mkdirMu.Lock()
-	err = makeDurableDir(filepath.Dir(path))
-	f.mkdirMu.Unlock()
+	for range 100 { // Another process's Delete may remove the directory while it is empty.
+		f.mkdirMu.Lock()
+		if err = makeDurableDir(filepath.Dir(path)); err == nil {
+			err = publish(staged.Name(), path)
+		}
+		f.mkdirMu.Unlock()
+		if !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
 	if err != nil {
 		return err
 	}
-	if err := publish(staged.Name(), path); err != nil {
+	if err := syncDir(filepath.Dir(path)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return syncDir(filepath.Dir(path))
+	return nil
 }
 
 // path writes a capital as "!" and its small letter, so that keys which differ

@@ -12,6 +12,9 @@ import (
 // FormatKey is the object whose seal gives the format of the store as a whole.
 const FormatKey = "format"
 
+// RestoringKey names an object that exists while a backup fills the store.
+const RestoringKey = "restoring"
+
 // Open wraps a backend once it has shown that it honours create-only writes,
 // and that it holds no format newer than this binary's.
 func Open(ctx context.Context, backend Backend) (*Store, error) {
@@ -19,6 +22,11 @@ func Open(ctx context.Context, backend Backend) (*Store, error) {
 		return nil, err
 	}
 	s := New(backend)
+	if _, err := backend.Get(ctx, RestoringKey); err == nil {
+		return nil, fault.New(fault.Validation, "a backup is being restored into this store, or was cut short; run galley backup restore with it again")
+	} else if !errors.Is(err, ErrNotFound) {
+		return nil, err
+	}
 	if err := s.Create(ctx, FormatKey, nil); err != nil && !errors.Is(err, ErrExists) {
 		return nil, err
 	}

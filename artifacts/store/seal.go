@@ -62,6 +62,9 @@ func seal(body []byte, compress bool) []byte {
 	return append(sealed, sum[:]...)
 }
 
+// Seal returns a body as a Backend holds it.
+func Seal(body []byte) []byte { return seal(body, false) }
+
 // Unseal checks an object as a Backend holds it, and returns its body.
 func Unseal(sealed []byte) ([]byte, error) {
 	end := len(sealed) - sha256.Size

@@ -77,6 +77,15 @@ func (s *Store) Create(ctx context.Context, key string, body []byte) error {
 	return err
 }
 
+// CreateLost creates an object that reads as damaged. It stands in for one that
+// is lost, so that a log has no gap and verification still names the loss.
+func (s *Store) CreateLost(ctx context.Context, key string) error {
+	if err := checkKey(key); err != nil {
+		return err
+	}
+	return s.backend.Create(ctx, key, []byte("lost"))
+}
+
 // Delete removes an object.
 func (s *Store) Delete(ctx context.Context, key string) error {
 	if err := checkKey(key); err != nil {
