@@ -1,7 +1,7 @@
 package flow
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,20 +10,32 @@ import (
 
 // Assemble finds the document's structure and returns it as a book, with the
 // places of its scenes in the file if that is a text file. It uses d up.
-func (d *Document) Assemble() (manuscript.Book, manuscript.SourceMap) {
-	for _, step := range []func(){d.takeStated, d.markBreaks, d.dropContents, d.discover, d.takeTitleHeading, d.takeTitlePage, d.rank} {
+func (d *Document) Assemble() (manuscript.Book, manuscript.SourceMap, error) {
+	if len(d.Paragraphs) > MaxParagraphs || d.Size() > MaxText {
+		return manuscript.Book{}, nil, ErrTooLong
+	}
+	for _, step := range []func(){d.takeStated, d.markBreaks, d.dropContents, d.discover, d.takeTitleHeading, d.takeTitlePage, d.rank, d.markBlankBreaks} {
 		step()
 		d.sweep()
 	}
+	m, other := &d.Metadata, d.Fallback
+	m.Title, m.Author, m.Language = cmp.Or(m.Title, other.Title), cmp.Or(m.Author, other.Author), cmp.Or(m.Language, other.Language)
+	m.Identifier, m.Description = cmp.Or(m.Identifier, other.Identifier), cmp.Or(m.Description, other.Description)
+	m.Subtitle, m.Publisher, m.Rights = cmp.Or(m.Subtitle, other.Subtitle), cmp.Or(m.Publisher, other.Publisher), cmp.Or(m.Rights, other.Rights)
+	if m.Contact = cmp.Or(m.Contact, other.Contact); m.Extra == nil {
+		m.Extra = other.Extra
+	}
 	b := newBuilder(d)
 	for i := range d.Paragraphs {
-		b.add(i)
+		if b.add(i); len(b.book.Scenes) > MaxScenes {
+			return manuscript.Book{}, nil, ErrTooLong
+		}
 	}
 	b.closeChapter(len(d.Paragraphs))
 	if untitled := &b.book.Chapters; len(*untitled) > 1 && (*untitled)[0].Title == "" && b.opening <= 3*shortText {
 		(*untitled)[0].Kind = manuscript.KindFront
 	}
-	return b.book, b.sources
+	return b.book, b.sources, nil
 }
 
 // sweep removes the paragraphs that have been taken.
@@ -57,17 +69,27 @@ type builder struct {
 	scenes     int   // In the open chapter.
 	body       []int // The paragraphs of the open scene.
 	sceneTitle string
+	stated     manuscript.Scene // What its file says about the open scene.
+	ids        IDs
 	opening    int // Bytes of prose in the first chapter.
 }
 
 func newBuilder(d *Document) *builder {
-	return &builder{Document: d, notes: newNotebook(d), book: manuscript.Book{Metadata: d.Metadata, Cover: d.Cover, Parts: []manuscript.Part{}}}
+	b := &builder{Document: d, notes: newNotebook(d), book: manuscript.Book{Metadata: d.Metadata, Cover: d.Cover, Parts: []manuscript.Part{}}}
+	for i := range d.Paragraphs {
+		if stated := d.Paragraphs[i].Opens; stated != nil && !b.ids.Claim(stated.ID) {
+			stated.ID = ""
+		}
+	}
+	return b
 }
 
 func (b *builder) add(at int) {
 	switch p := &b.Paragraphs[at]; {
 	case p.Role == SceneBreak:
-		b.closeScene(at)
+		if b.closeScene(at); p.Opens != nil {
+			b.stated = *p.Opens
+		}
 	case p.Role == PartHeading:
 		b.closeChapter(at)
 		b.openPart(p)
@@ -83,6 +105,9 @@ func (b *builder) add(at int) {
 		b.sceneTitle = JoinTitle(b.sceneTitle, p.title())
 		b.Report.Count(sceneTitles, 1)
 	default:
+		if p.opensScene {
+			b.closeScene(at)
+		}
 		if !b.inChapter && len(b.parts) > 0 {
 			b.openChapter("", manuscript.KindFront) // A part's epigraph.
 		} else if !b.inChapter {
@@ -149,7 +174,7 @@ func (b *builder) addPart() {
 	for _, heading := range b.parts {
 		title = join(title, ", ", heading.title())
 	}
-	b.partID = NumberedID("pt", len(b.book.Parts)+1)
+	b.partID = b.ids.Next("pt")
 	b.book.Parts = append(b.book.Parts, manuscript.Part{ID: b.partID, Title: title})
 }
 
@@ -158,8 +183,7 @@ func (b *builder) openChapter(title string, kind manuscript.ChapterKind) {
 		b.addPart()
 	}
 	b.inChapter, b.scenes = true, 0
-	id := NumberedID("ch", len(b.book.Chapters)+1)
-	b.book.Chapters = append(b.book.Chapters, manuscript.Chapter{ID: id, Title: title, Kind: kind, PartID: b.partID})
+	b.book.Chapters = append(b.book.Chapters, manuscript.Chapter{ID: b.ids.Next("ch"), Title: title, Kind: kind, PartID: b.partID})
 }
 
 // closeChapter gives a chapter with no text an empty scene to write in.
@@ -181,7 +205,14 @@ func (b *builder) closeScene(at int) {
 
 // addScene writes the open scene, which ends before the paragraph at end.
 func (b *builder) addScene(end int) {
-	scene := manuscript.Scene{ID: NumberedID("sc", len(b.book.Scenes)+1), ChapterID: b.book.Chapters[len(b.book.Chapters)-1].ID, Title: b.sceneTitle}
+	var scene manuscript.Scene
+	if len(b.body) > 0 {
+		scene, b.stated = b.stated, manuscript.Scene{}
+	}
+	if scene.ID == "" {
+		scene.ID = b.ids.Next("sc")
+	}
+	scene.ChapterID, scene.Title = b.book.Chapters[len(b.book.Chapters)-1].ID, cmp.Or(b.sceneTitle, scene.Title)
 	text, written := b.notes.write(b.body, end)
 	scene.Text = text
 	if runs := trace(text, written); len(runs) > 0 {
@@ -195,5 +226,20 @@ func (b *builder) addScene(end int) {
 	b.scenes++
 }
 
-// NumberedID returns an id such as "sc_0001".
-func NumberedID(prefix string, number int) string { return fmt.Sprintf("%s_%04d", prefix, number) }
+// Scene returns the whole document as the text of one scene, for a file whose
+// place an outline gives. Its headings and scene breaks stay, as paragraphs.
+func (d *Document) Scene() string {
+	body := make([]int, 0, len(d.Paragraphs))
+	for i := range d.Paragraphs {
+		p := &d.Paragraphs[i]
+		if p.Role == SceneBreak {
+			*p = Plain(Text, "⁂")
+		}
+		for j := range p.Spans {
+			p.Spans[j].Bold = p.Spans[j].Bold || p.Role == Heading
+		}
+		p.Role, body = Text, append(body, i)
+	}
+	text, _ := newNotebook(d).write(body, len(body))
+	return text
+}

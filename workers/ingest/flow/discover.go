@@ -18,9 +18,39 @@ func (d *Document) markBreaks() {
 			continue
 		}
 		wordless := p.Look&Centred != 0 && len(text) <= 24 && !strings.ContainsFunc(text, isWordy)
-		if IsSceneBreak(text) || wordless || text == "" {
+		switch {
+		case text == "":
+			if p.Role != Heading || i+1 == len(d.Paragraphs) || d.Paragraphs[i+1].Role != Text || i > 0 && d.Paragraphs[i-1].Role == Heading && d.Paragraphs[i-1].Level >= p.Level {
+				p.Role = taken // Not a chapter without a title, but a stray.
+			}
+		case IsSceneBreak(text), wordless:
 			p.Role = SceneBreak
 		}
+	}
+}
+
+// markBlankBreaks reads blank lines as scene breaks, in a manuscript that has
+// no other and uses them sparingly.
+func (d *Document) markBlankBreaks() {
+	if !d.BlankBreaks || slices.ContainsFunc(d.Paragraphs, func(p Paragraph) bool { return p.Role == SceneBreak }) {
+		return
+	}
+	running := func(p *Paragraph) bool {
+		return p.Role == Text && !p.Quote && p.Look&Centred == 0 && EndsSentence(p.Plain()) && !p.Spans[0].Italic
+	}
+	var blanks []int
+	for i := 1; i < len(d.Paragraphs); i++ {
+		if d.Paragraphs[i].Look&Spaced != 0 && running(&d.Paragraphs[i]) && running(&d.Paragraphs[i-1]) {
+			blanks = append(blanks, i)
+		}
+	}
+	const leastScene = 10 // Paragraphs, on average.
+	if len(blanks) < 2 || leastScene*len(blanks) > len(d.Paragraphs) {
+		return
+	}
+	d.Report.Count(blankBreaks, len(blanks))
+	for _, at := range blanks {
+		d.Paragraphs[at].opensScene = true
 	}
 }
 

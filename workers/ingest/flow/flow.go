@@ -4,20 +4,35 @@
 package flow
 
 import (
+	"errors"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/markup"
 )
 
+// The limits on a manuscript, in any format.
+const (
+	MaxText       = 64 << 20
+	MaxParagraphs = 1_000_000
+	MaxScenes     = 20_000
+)
+
+// ErrTooLong is the error for a manuscript past those limits.
+var ErrTooLong = errors.New("the manuscript is over a limit: 64 MiB of text, 1,000,000 paragraphs or lines, or 20,000 scenes")
+
 // Document is a manuscript whose structure is not yet known.
 type Document struct {
-	Metadata   manuscript.Metadata
-	Cover      *manuscript.Image
-	Paragraphs []Paragraph
-	Notes      []Note
-	Report     *Report
+	Metadata    manuscript.Metadata
+	Fallback    manuscript.Metadata // For what neither Metadata nor the title page says.
+	Cover       *manuscript.Image
+	Paragraphs  []Paragraph
+	Notes       []Note
+	BlankBreaks bool // Spaced paragraphs may open scenes.
+	Report      *Report
 }
 
 // Role is what a paragraph is for.
@@ -54,8 +69,11 @@ type Paragraph struct {
 	Level   int                    // Of a Heading; 1 is the highest.
 	Kind    manuscript.ChapterKind // Set where the file says that a Heading opens a chapter.
 	Look    Look
-	Literal bool   // The file marks it as prose, whatever it looks like.
-	Source  []Line // Where it stands in a text file.
+	Literal bool              // The file marks it as prose, whatever it looks like.
+	Source  []Line            // Where it stands in a text file.
+	Opens   *manuscript.Scene // On a SceneBreak: the id, title and metadata of the next scene.
+
+	opensScene bool
 }
 
 // Line is a line of a text file, from Column on.
@@ -83,6 +101,32 @@ func (d *Document) Add(p Paragraph) {
 func (d *Document) AddNote(label string, paragraphs []Paragraph) {
 	d.Notes = append(d.Notes, Note{label, paragraphs, len(d.Paragraphs)})
 }
+
+// Append adds another file's paragraphs and notes, with its headings some
+// levels deeper. The key keeps its notes apart from those of other files.
+func (d *Document) Append(file *Document, deeper int, key string) {
+	relabel := func(paragraphs []Paragraph) {
+		for _, p := range paragraphs {
+			for i, span := range p.Spans {
+				if span.Note != "" {
+					p.Spans[i].Note = key + " " + span.Note
+				}
+			}
+		}
+	}
+	relabel(file.Paragraphs)
+	for _, note := range file.Notes {
+		relabel(note.Paragraphs)
+		d.Notes = append(d.Notes, Note{key + " " + note.Label, note.Paragraphs, len(d.Paragraphs) + note.Position})
+	}
+	for _, p := range file.Paragraphs {
+		p.Level, p.Source = p.Level+deeper, nil
+		d.Paragraphs = append(d.Paragraphs, p)
+	}
+}
+
+// Size is the length of the document's prose in bytes.
+func (d *Document) Size() int { return proseIn(d.Paragraphs) }
 
 // Plain returns a paragraph of unstyled text.
 func Plain(role Role, text string) Paragraph {
@@ -127,7 +171,7 @@ func (p *Paragraph) title() string {
 	for line := range strings.SplitSeq(p.Plain(), "\n") {
 		title = JoinTitle(title, tidy(line))
 	}
-	return title
+	return norm.NFC.String(title)
 }
 
 // tidy leaves single spaces between words, and keeps no-break spaces.
@@ -162,6 +206,9 @@ func (p *Paragraph) bold() bool {
 // Clean returns text without the control characters that XML cannot hold, and
 // with a space for each line end.
 func Clean(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r >= 0x7f && (r <= 0x85 || r >= '\u2028') }) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n', r == '\r', r == '\u0085', r == '\u2028', r == '\u2029':
@@ -171,4 +218,15 @@ func Clean(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// CoverOf returns a JPEG or PNG file as a cover, and nil for anything else.
+func CoverOf(data []byte) *manuscript.Image {
+	switch start := string(data[:min(len(data), 8)]); {
+	case start == "\x89PNG\r\n\x1a\n":
+		return &manuscript.Image{MediaType: "image/png", Data: data}
+	case strings.HasPrefix(start, "\xff\xd8\xff"):
+		return &manuscript.Image{MediaType: "image/jpeg", Data: data}
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -62,6 +63,7 @@ func (n *notebook) write(body []int, end int) (string, []*Paragraph) {
 	hold := func(note int) string {
 		if n.written[note] != n.scene {
 			label := n.doc.Notes[note].Label
+			label = label[strings.IndexByte(label, ' ')+1:] // Without the key that Append adds.
 			for suffix := len(held) + 1; used[label]; suffix++ {
 				label = "n" + strconv.Itoa(suffix)
 			}

@@ -15,12 +15,13 @@ var (
 	Images    = Topic{"images_left_out", "image", "images", "Left out %s."}
 	Comments  = Topic{"comments_left_out", "comment", "comments", "Left out %s."}
 	Links     = Topic{"link_addresses_left_out", "link", "links", "Kept the words of %s and left out the addresses."}
-	Tables    = Topic{"tables_flattened", "table", "tables", "Kept the words of %s as paragraphs, a row to each, and left out the layout."}
+	Tables    = Topic{"tables_flattened", "table", "tables", "Kept the words of %s as paragraphs and left out the layout."}
 	Contents  = Topic{"contents_left_out", "line", "lines", "Left out the table of contents (%s); an export makes its own."}
 	Controls  = Topic{"control_characters_left_out", "control character", "control characters", "Left out %s."}
 	Struck    = Topic{"strikethrough_dropped", "struck-through passage", "struck-through passages", "Kept the words of %s as ordinary text."}
 	Underline = Topic{"underline_as_italic", "underlined passage", "underlined passages", "Read %s as italic."}
 
+	blankBreaks = Topic{"blank_lines_as_breaks", "blank line", "blank lines", "Read %s between paragraphs as scene breaks."}
 	sceneTitles = Topic{"scene_titles", "heading", "headings", "Read %s inside chapters as scene titles, which exports do not print."}
 )
 

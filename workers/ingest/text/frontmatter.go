@@ -14,35 +14,38 @@ import (
 
 // CutFrontMatter splits a YAML mapping between "---" lines from the start of a
 // file. Anything else there is text, and meta is nil.
-func CutFrontMatter(text string) (meta manuscript.Meta, body string) {
+func CutFrontMatter(text string) (meta manuscript.Meta, body string, err error) {
 	opening, rest, _ := strings.Cut(strings.TrimLeft(text, "\n"), "\n")
 	if strings.TrimRight(opening, " \t\r") != "---" {
-		return nil, text
+		return nil, text, nil
 	}
 	size := 0
 	for line := range strings.Lines(rest) {
 		if fence := strings.TrimRight(line, " \t\r\n"); fence == "---" || fence == "..." {
-			if meta = frontMatter(rest[:size]); meta != nil {
-				return meta, rest[size+len(line):]
+			if meta, err = frontMatter(rest[:size]); meta != nil || err != nil {
+				return meta, rest[size+len(line):], err
 			}
 			break
 		}
 		size += len(line)
 	}
-	return nil, text
+	return nil, text, nil
 }
 
 // frontMatter reads YAML, or the "title: Salt: A Novel" that is meant as YAML.
 // Prose with a colon in it, such as "She said: go.", is no front matter.
-func frontMatter(source string) manuscript.Meta {
+func frontMatter(source string) (manuscript.Meta, error) {
 	value, err := YAML(source)
+	if errors.Is(err, ErrTooDeep) {
+		return nil, fmt.Errorf("the front matter cannot be read: %w", err)
+	}
 	meta, _ := value.(map[string]any)
 	if err != nil {
 		meta = map[string]any{}
 		for line := range strings.Lines(source) {
 			key, value, ok := strings.Cut(strings.TrimSpace(line), ":")
 			if !ok && key != "" {
-				return nil
+				return nil, nil
 			} else if ok {
 				meta[key] = strings.TrimSpace(value)
 			}
@@ -50,10 +53,10 @@ func frontMatter(source string) manuscript.Meta {
 	}
 	for key := range meta {
 		if lower := strings.ToLower(key); lower == "title" || lower == "author" || err == nil && !strings.Contains(key, " ") && (key == lower || !strings.HasPrefix(source, "\n")) {
-			return meta
+			return meta, nil
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // YAML parses a document into JSON values. Dates stay as they were written.
@@ -64,6 +67,9 @@ func YAML(source string) (any, error) {
 	}
 	var root yaml.Node
 	if err := yaml.Unmarshal([]byte(source), &root); err != nil { // The library's message may quote the file.
+		if strings.Contains(err.Error(), "exceeded max depth") {
+			return nil, ErrTooDeep
+		}
 		var line int
 		if _, scanErr := fmt.Sscanf(err.Error(), "yaml: line %d:", &line); scanErr == nil {
 			return nil, fmt.Errorf("it is not valid YAML near line %d", line)
@@ -77,9 +83,12 @@ func YAML(source string) (any, error) {
 // MaxDepth is how deeply metadata may nest.
 const MaxDepth = 16
 
+// ErrTooDeep is the error for metadata past that limit.
+var ErrTooDeep = errors.New("its nesting is more than 16 deep, or its aliases expand too far")
+
 func jsonValue(node *yaml.Node, depth int, budget *int) (value any, err error) {
 	if *budget -= 1 + len(node.Value)/8; *budget < 0 || depth > MaxDepth {
-		return nil, errors.New("it nests too deeply, or its aliases expand too far")
+		return nil, ErrTooDeep
 	}
 	switch node.Kind {
 	case yaml.DocumentNode:

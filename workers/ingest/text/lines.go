@@ -110,9 +110,11 @@ func (r *reader) classify(l *line) {
 	if !r.markdown {
 		return
 	}
-	for strings.HasPrefix(l.Text, ">") {
+	for depth := 1; strings.HasPrefix(l.Text, ">"); depth++ {
 		l.quoted = true
-		l.skip(">")
+		if l.skip(">"); depth > maxQuotes {
+			r.tooDeep = l.Number
+		}
 	}
 	if l.Text == "" && l.kind == prose {
 		l.kind = blank

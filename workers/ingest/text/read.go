@@ -1,6 +1,8 @@
 package text
 
 import (
+	"fmt"
+	"path"
 	"strings"
 
 	"github.com/galley/galley/artifacts/markup"
@@ -15,33 +17,48 @@ type reader struct {
 	labels      map[string]bool // Of the footnotes that the file defines.
 	inlineNotes int
 	inNote      bool
+	tooDeep     int // A line whose quotations nest past the limit.
 }
+
+const maxQuotes = 100
 
 // Read reads a decoded file, with its front matter. In plain text the only
 // markup is *emphasis*, _emphasis_, underlined headings and footnotes.
-func Read(source string, markdown bool, report *flow.Report) *flow.Document {
-	meta, body := CutFrontMatter(source)
+func Read(source string, markdown bool, report *flow.Report) (*flow.Document, error) {
+	meta, body, err := CutFrontMatter(source)
+	if err != nil {
+		return nil, err
+	}
 	doc := &flow.Document{Metadata: Metadata(meta), Report: report}
 	first := 1 + strings.Count(source[:len(source)-len(body)], "\n")
 	body, skipped := cutGutenberg(body, doc)
-	ReadBody(doc, body, first+skipped, markdown)
-	return doc
+	return doc, ReadBody(doc, body, first+skipped, markdown)
 }
 
 // ReadBody adds to doc the paragraphs of a text that starts on the given line.
-func ReadBody(doc *flow.Document, body string, firstLine int, markdown bool) {
+func ReadBody(doc *flow.Document, body string, firstLine int, markdown bool) error {
+	if len(body) > flow.MaxText || strings.Count(body, "\n") > flow.MaxParagraphs {
+		return flow.ErrTooLong
+	}
 	r := reader{doc: doc, markdown: markdown, labels: map[string]bool{}}
 	if markdown {
 		body = dropComments(body, doc.Report)
 	}
 	lines := r.split(body, firstLine)
+	if r.tooDeep > 0 {
+		return fmt.Errorf("the nesting of quotations on line %d is more than %d deep", r.tooDeep, maxQuotes)
+	}
 	r.layout = survey(lines, markdown)
 	doc.Paragraphs = append(make([]flow.Paragraph, 0, len(doc.Paragraphs)+len(lines)/2+1), doc.Paragraphs...)
 	r.read(lines, doc.Add)
+	return nil
 }
 
-// HasHeadings reports whether a text has Markdown headings, whatever its name.
-func HasHeadings(source string) bool {
+// IsMarkdown reports whether a file is Markdown, by its name or its headings.
+func IsMarkdown(name, source string) bool {
+	if extension := strings.ToLower(path.Ext(name)); extension == ".md" || extension == ".markdown" {
+		return true
+	}
 	for line := range strings.Lines(source) {
 		if rest := strings.TrimLeft(line, "#"); len(rest) < len(line) && strings.HasPrefix(rest, " ") && !flow.IsSceneBreak(line) {
 			return true

@@ -1,0 +1,91 @@
+package epub
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+)
+
+// toggle is a property that is inherited unless it is set.
+type toggle int8
+
+const (
+	off toggle = -1
+	on  toggle = 1
+)
+
+// look is the part of an element's style that carries meaning.
+type look struct{ italic, bold, centred, hidden toggle }
+
+func (l look) over(base look) look {
+	return look{cmp.Or(l.italic, base.italic), cmp.Or(l.bold, base.bold), cmp.Or(l.centred, base.centred), cmp.Or(l.hidden, base.hidden)}
+}
+
+// sheet holds the rules whose selector is one class, as in "span.c3" or ".c3".
+// Converters write italics that way; rules by context are typography.
+type sheet map[string]look
+
+func (s sheet) read(css string) {
+	var plain strings.Builder
+	for css != "" {
+		before, comment, _ := strings.Cut(css, "/*")
+		plain.WriteString(before)
+		_, css, _ = strings.Cut(comment, "*/")
+	}
+	for rule := range strings.SplitSeq(plain.String(), "}") {
+		selectors, body, _ := strings.Cut(rule, "{")
+		declared := readDeclarations(body)
+		for selector := range strings.SplitSeq(selectors[strings.LastIndexByte(selectors, ';')+1:], ",") {
+			if selector = strings.TrimSpace(selector); declared != (look{}) && strings.Contains(selector, ".") {
+				s[selector] = declared.over(s[selector])
+			}
+		}
+	}
+}
+
+func readDeclarations(body string) (l look) {
+	set := func(condition bool) toggle {
+		if condition {
+			return on
+		}
+		return off
+	}
+	for declaration := range strings.SplitSeq(strings.ToLower(body), ";") {
+		property, value, _ := strings.Cut(declaration, ":")
+		value, _, _ = strings.Cut(strings.TrimSpace(value), " ")
+		switch strings.TrimSpace(property) {
+		case "font-style":
+			if value != "inherit" {
+				l.italic = set(value == "italic" || value == "oblique")
+			}
+		case "font-weight":
+			if weight, _ := strconv.Atoi(value); value != "inherit" {
+				l.bold = set(strings.HasPrefix(value, "bold") || weight >= 600)
+			}
+		case "text-align":
+			l.centred = set(value == "center")
+		case "display":
+			l.hidden = set(value == "none")
+		}
+	}
+	return l
+}
+
+// lookOf returns what an element's name, classes and style attribute set.
+func (s sheet) lookOf(name, classes, style string) (l look) {
+	switch name {
+	case "i", "em", "cite", "dfn", "u":
+		l.italic = on
+	case "b", "strong":
+		l.bold = on
+	case "center":
+		l.centred = on
+	}
+	for class := range strings.FieldsSeq(classes) {
+		l = s[name+"."+class].over(s["."+class].over(l))
+	}
+	if style != "" {
+		l = readDeclarations(style).over(l)
+	}
+	return l
+}

@@ -1,0 +1,199 @@
+package folder
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/workers/ingest/flow"
+	"github.com/galley/galley/workers/ingest/text"
+)
+
+const (
+	projectFile = "project.json"
+	outlineFile = "outline.json"
+
+	// formatVersion is the newest version of Galley's own folder form.
+	formatVersion = 1
+)
+
+// readProject reads project.json. In a folder that Galley wrote, the drafts
+// are scene text, to be taken verbatim.
+func (r *reader) readProject() (metadata manuscript.Metadata, verbatim bool, err error) {
+	if !slices.Contains(r.names, projectFile) {
+		return metadata, false, nil
+	}
+	project, err := r.readJSON(projectFile)
+	if err != nil {
+		return metadata, false, err
+	}
+	if verbatim = project["format"] == "galley"; verbatim {
+		if version := project.Int("format_version"); version > formatVersion {
+			return metadata, false, fmt.Errorf("the folder has format version %d, and this Galley reads up to %d; upgrade Galley", version, formatVersion)
+		}
+		delete(project, "format")
+		delete(project, "format_version")
+	}
+	name := project.String("name")
+	if metadata = text.Metadata(project); !verbatim {
+		metadata.Title = cmp.Or(metadata.Title, name)
+	}
+	return metadata, verbatim, nil
+}
+
+func (r *reader) readJSON(name string) (manuscript.Meta, error) {
+	data, err := r.read(name)
+	if err != nil {
+		return nil, err
+	}
+	object, err := parseObject(data)
+	return object, inFile(name, err)
+}
+
+// parseObject parses a JSON object. Its errors give a line and quote nothing.
+func parseObject(data []byte) (manuscript.Meta, error) {
+	source, err := text.Unicode(data, new(flow.Report))
+	if err != nil {
+		return nil, err
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(source), new(json.RawMessage))); ok {
+		if strings.Contains(syntax.Error(), "exceeded max depth") {
+			return nil, text.ErrTooDeep
+		}
+		return nil, fmt.Errorf("it is not valid JSON near line %d", 1+strings.Count(source[:min(int(syntax.Offset), len(source))], "\n"))
+	}
+	decoder := json.NewDecoder(bytes.NewReader([]byte(source)))
+	decoder.UseNumber()
+	var object map[string]any
+	if decoder.Decode(&object) != nil || object == nil {
+		return nil, errors.New("it is not a JSON object")
+	}
+	_, err = withNumbers(object, 0)
+	return object, err
+}
+
+// withNumbers replaces each json.Number, so that whole numbers stay whole.
+func withNumbers(value any, depth int) (_ any, err error) {
+	if depth > text.MaxDepth {
+		return nil, text.ErrTooDeep
+	}
+	switch value := value.(type) {
+	case json.Number:
+		return text.Number(value.String()), nil
+	case []any:
+		for i := 0; i < len(value) && err == nil; i++ {
+			value[i], err = withNumbers(value[i], depth+1)
+		}
+	case map[string]any:
+		for key := range value {
+			if value[key], err = withNumbers(value[key], depth+1); err != nil {
+				break
+			}
+		}
+	}
+	return value, err
+}
+
+// take removes a key that holds text, and returns the text.
+func take(meta manuscript.Meta, key string) string {
+	value, ok := text.Scalar(meta[key])
+	if ok {
+		delete(meta, key)
+	}
+	return value
+}
+
+// readLore reads lore/*.yaml. A file holds one entry or a list of them.
+func (r *reader) readLore() ([]manuscript.Lore, error) {
+	var lore []manuscript.Lore
+	for _, name := range r.names {
+		if !strings.HasPrefix(name, "lore/") || extension(name) != ".yaml" && extension(name) != ".yml" {
+			continue
+		}
+		data, err := r.read(name)
+		if err != nil {
+			return nil, err
+		}
+		source, err := text.Decode(data, r.report)
+		if err != nil {
+			return nil, inFile(name, err)
+		}
+		value, err := text.YAML(source)
+		if err != nil {
+			return nil, inFile(name, err)
+		}
+		for _, item := range items(value) {
+			entry, ok := item.(map[string]any)
+			if !ok {
+				return nil, inFile(name, errors.New("it must be a mapping with a name, or a list of them"))
+			}
+			lore = append(lore, loreOf(entry, titleOf(stem(name))))
+		}
+	}
+	identifyLore(lore)
+	return lore, nil
+}
+
+// items returns a list's items, or any other value as the one item.
+func items(value any) []any {
+	if list, ok := value.([]any); ok || value == nil {
+		return list
+	}
+	return []any{value}
+}
+
+func loreOf(entry manuscript.Meta, name string) manuscript.Lore {
+	lore := manuscript.Lore{ID: take(entry, "id"), Type: take(entry, "type"), Name: cmp.Or(take(entry, "name"), name), Notes: take(entry, "notes")}
+	for _, alias := range items(entry["aliases"]) {
+		lore.Aliases = append(lore.Aliases, phrase(alias))
+	}
+	for _, trait := range items(entry["traits"]) {
+		if lore.Traits == nil {
+			lore.Traits = manuscript.Traits{}
+		}
+		features, ok := trait.(map[string]any)
+		if !ok {
+			lore.Traits[phrase(trait)] = ""
+		}
+		for _, feature := range slices.Sorted(maps.Keys(features)) {
+			lore.Traits[feature] = phrase(features[feature])
+		}
+	}
+	delete(entry, "aliases")
+	if delete(entry, "traits"); len(entry) > 0 {
+		lore.Extra = entry
+	}
+	return lore
+}
+
+// phrase returns a value as text, and as JSON if it has a structure.
+func phrase(value any) string {
+	if _, mapping := value.(map[string]any); !mapping {
+		if plain, ok := text.Scalar(value); ok {
+			return plain
+		}
+	}
+	encoded, _ := json.Marshal(value) // It holds only JSON values.
+	return string(encoded)
+}
+
+// identifyLore gives an id to each entry that lacks a usable one of its own.
+func identifyLore(lore []manuscript.Lore) {
+	var ids flow.IDs
+	for i := range lore {
+		if !ids.Claim(lore[i].ID) {
+			lore[i].ID = ""
+		}
+	}
+	for i := range lore {
+		if lore[i].ID == "" {
+			lore[i].ID = ids.Next("lore")
+		}
+	}
+}
