@@ -129,7 +129,7 @@ func (p *paragraph) finish() {
 	case p.style.purpose == furniture && strings.EqualFold(out.Plain(), "by"):
 	case empty && (p.rule || p.format.ruled || out.Role == flow.SceneBreak):
 		p.add(flow.Paragraph{Role: flow.SceneBreak})
-	case empty && !(p.isHeading() && p.format.newPage == on):
+	case empty && (!p.isHeading() || p.format.newPage != on):
 		p.before |= flow.Spaced | out.Look&flow.NewPage
 	default:
 		p.addText(out)

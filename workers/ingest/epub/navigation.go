@@ -81,6 +81,7 @@ func (b *book) applyNavigation() {
 		return
 	}
 	b.doc.Paragraphs = make([]flow.Paragraph, 0, len(paragraphs)+missing)
+	const longestTitlePage = 300 // Bytes.
 	done := 0
 	for i, found := range b.reached {
 		if found.at < done || i+1 < len(b.reached) && b.reached[i+1].at == found.at {
@@ -92,6 +93,8 @@ func (b *book) applyNavigation() {
 			heading, done = first, done+1
 		} else if title, lines := typedTitle(paragraphs[done:], found.title); lines > 0 {
 			heading, done = flow.Plain(flow.Heading, title), done+lines
+		} else if done == 0 && !flow.NamesChapter(found.title) && (&flow.Document{Paragraphs: paragraphs[:b.reached[1].at]}).Size() < longestTitlePage {
+			continue // A typed title page.
 		}
 		heading.Level = max(found.depth, 1)
 		b.doc.Paragraphs = append(b.doc.Paragraphs, heading)

@@ -120,6 +120,9 @@ func (d *Document) takeByline(at int) {
 	for i := at; i < min(at+2, len(d.Paragraphs)); i++ {
 		text, short := d.Paragraphs[i].short()
 		name := byline(text)
+		if known := cmp.Or(d.Metadata.Author, d.Fallback.Author); strings.EqualFold(text, known) {
+			name = known
+		}
 		if !short || name == "" || d.Paragraphs[i].Role > Heading || d.Metadata.Author != "" && !strings.EqualFold(name, d.Metadata.Author) {
 			continue
 		}

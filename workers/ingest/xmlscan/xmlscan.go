@@ -218,8 +218,8 @@ func isVoid(name string) bool {
 }
 
 func (s *Scanner) close(name string) {
-	for i := len(s.open) - 1; i >= 0; i-- {
-		if s.open[i] == name {
+	for i, open := range slices.Backward(s.open) {
+		if open == name {
 			s.open = s.open[:i]
 			return
 		}
