@@ -110,6 +110,14 @@ type Image struct {
 	Data      []byte `json:"data"`
 }
 
+// Extension is the ending of a file name for the picture.
+func (i Image) Extension() string {
+	if i.MediaType == "image/png" {
+		return ".png"
+	}
+	return ".jpg"
+}
+
 // Notice tells the user something about a result, such as what an import had
 // to leave out. Code is stable; Message is for people.
 type Notice struct {

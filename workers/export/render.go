@@ -3,13 +3,19 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/workers/export/bundle"
+	"github.com/galley/galley/workers/export/docx"
 	"github.com/galley/galley/workers/export/edition"
 	"github.com/galley/galley/workers/export/epub"
 	"github.com/galley/galley/workers/export/markdown"
+	"github.com/galley/galley/workers/export/pdf"
+	"github.com/galley/galley/workers/export/typeset"
 )
 
 // Input asks for a book in one format. The same Input gives the same bytes.
@@ -17,10 +23,12 @@ type Input struct {
 	Book     manuscript.Book      `json:"book"`
 	Target   string               `json:"target"`
 	Template string               `json:"template"`
+	Fonts    [][]byte             `json:"fonts"`    // TrueType or OpenType files for the PDF
 	Findings []manuscript.Finding `json:"findings"` // printed only under Review or Appendix
 	Review   bool                 `json:"review"`
 	Appendix bool                 `json:"appendix"`
 	Modified time.Time            `json:"modified"`
+	Snapshot bundle.Snapshot      `json:"snapshot"`
 }
 
 // Output is the files of one format.
@@ -36,6 +44,8 @@ type File struct {
 	Data      []byte `json:"data"`
 }
 
+const markdownType = "text/markdown; charset=utf-8"
+
 // Render writes the book in the format that in.Target names.
 func Render(in Input) (Output, error) {
 	e, err := edition.New(in.Book, in.Modified)
@@ -45,19 +55,68 @@ func Render(in Input) (Output, error) {
 	if in.Appendix {
 		e.AppendFindings(in.Findings)
 	}
-	file := File{Name: "book." + in.Target}
-	switch in.Target {
-	case "md":
-		file.MediaType = "text/markdown; charset=utf-8"
-		file.Data, err = markdown.Book(e, in.Book.Metadata)
-	case "epub":
-		file.MediaType = epub.MediaType
-		file.Data, err = epub.Write(e)
-	default:
-		err = fmt.Errorf("there is no export target %.40q; use md or epub", in.Target)
-	}
+	files, err := render(in, e, in.Target)
 	if err != nil {
 		return Output{}, err
 	}
-	return Output{Files: []File{file}, Notices: e.Notices}, nil
+	return Output{Files: files, Notices: e.Notices}, nil
+}
+
+func render(in Input, e *edition.Edition, target string) (files []File, err error) {
+	file := File{Name: "book." + target}
+	switch target {
+	case "md":
+		file.MediaType = markdownType
+		file.Data, err = markdown.Book(e, in.Book.Metadata)
+	case "chapters":
+		return chapterFiles(e), nil
+	case "epub":
+		file.MediaType = epub.MediaType
+		file.Data, err = epub.Write(e)
+	case "pdf":
+		file.MediaType = pdf.MediaType
+		file.Data, err = typeset.Write(e, cmp.Or(in.Template, "screen"), in.Fonts)
+	case "docx":
+		file.MediaType = docx.MediaType
+		file.Data, err = docx.Write(e, docx.Options{A4: in.Template == "submission-a4", Review: in.Review, Findings: in.Findings})
+	case "json":
+		var findings []manuscript.Finding
+		if in.Appendix {
+			findings = append([]manuscript.Finding{}, in.Findings...)
+		}
+		file.MediaType = "application/json"
+		file.Data, err = bundle.JSON(in.Book, findings)
+	case "zip":
+		file.MediaType = "application/zip"
+		file.Data, err = everything(in, e)
+	default:
+		err = fmt.Errorf("there is no export target %.40q", target)
+	}
+	return []File{file}, err
+}
+
+// chapterFiles names chapters so that the alphabet puts them in reading order.
+func chapterFiles(e *edition.Edition) []File {
+	chapters := markdown.Chapters(e)
+	files := make([]File, len(chapters))
+	digits := max(2, len(strconv.Itoa(len(chapters))))
+	for i, data := range chapters {
+		files[i] = File{fmt.Sprintf("chapter-%0*d.md", digits, i+1), markdownType, data}
+	}
+	return files
+}
+
+func everything(in Input, e *edition.Edition) ([]byte, error) {
+	var entries []bundle.File
+	for _, target := range []string{"pdf", "epub", "docx", "md", "json"} {
+		files, err := render(in, e, target)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, bundle.File{Name: files[0].Name, Data: files[0].Data})
+	}
+	for _, file := range chapterFiles(e) {
+		entries = append(entries, bundle.File{Name: "chapters/" + file.Name, Data: file.Data})
+	}
+	return bundle.ZIP(in.Book, in.Snapshot, e.Modified, entries)
 }

@@ -6,7 +6,9 @@ import (
 	_ "embed"
 	"fmt"
 
+	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/workers/export/archive"
+	"github.com/galley/galley/workers/export/cover"
 	"github.com/galley/galley/workers/export/edition"
 )
 
@@ -81,14 +83,15 @@ func (w *writer) direction() string {
 }
 
 func (w *writer) coverPage() {
-	if w.Cover == nil {
+	name, picture := "cover", w.Cover
+	if picture == nil {
+		name, picture = "generated-cover", &manuscript.Image{MediaType: "image/png", Data: cover.Draw(w.Title, w.Author, w.Language)}
+	}
+	if picture.Data == nil {
 		return
 	}
-	w.cover.name, w.cover.mediaType = "cover.jpg", w.Cover.MediaType
-	if w.Cover.MediaType == "image/png" {
-		w.cover.name = "cover.png"
-	}
-	w.zip.Store("EPUB/"+w.cover.name, w.Cover.Data)
+	w.cover.name, w.cover.mediaType = name+picture.Extension(), picture.MediaType
+	w.zip.Store("EPUB/"+w.cover.name, picture.Data)
 	w.document("cover", w.Labels.Cover, "frontmatter", func() {
 		w.Printf(`<section epub:type="cover" class="cover"><img role="doc-cover" src="%s" alt="%s: %s"/></section>`+"\n",
 			w.cover.name, w.Labels.Cover, w.Title)

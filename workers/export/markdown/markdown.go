@@ -4,6 +4,7 @@ package markdown
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -36,14 +37,19 @@ func Book(e *edition.Edition, metadata manuscript.Metadata) ([]byte, error) {
 	return w.Bytes(), nil
 }
 
-// Division returns one chapter, or a part's title, as a file of its own.
-func Division(division edition.Division) []byte {
-	var w writer
-	if division.Title != "" {
-		w.heading(division.Level(), division.Title)
+// Chapters returns a file for each chapter. A part's title opens its first.
+func Chapters(e *edition.Edition) (files [][]byte) {
+	w := &writer{}
+	for _, division := range e.Divisions {
+		if division.Title != "" || len(e.Divisions) > 1 {
+			w.heading(division.Level(), division.Title)
+		}
+		w.scenes(division.Scenes)
+		if division.Kind != edition.KindPart {
+			files, w = append(files, w.Bytes()), &writer{labels: w.labels}
+		}
 	}
-	w.scenes(division.Scenes)
-	return w.Bytes()
+	return files
 }
 
 type writer struct {
@@ -60,7 +66,8 @@ func (w *writer) block(text string) {
 }
 
 func (w *writer) heading(level int, title string) {
-	w.block(strings.TrimSpace("##"[:level] + " " + markup.EscapeMarkdown(title)))
+	const untitled = "&nbsp;" // A bare "#" is a scene break in a manuscript.
+	w.block("##"[:level] + " " + cmp.Or(markup.EscapeMarkdown(title), untitled))
 }
 
 func (w *writer) scenes(scenes []edition.Scene) {

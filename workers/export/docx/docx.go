@@ -1,0 +1,155 @@
+// Package docx writes a book as a Word file in submission format, with named
+// styles and real footnotes. For review it adds findings as comments, and their
+// replacements as tracked changes.
+package docx
+
+import (
+	_ "embed"
+	"strings"
+	"time"
+
+	"golang.org/x/text/language"
+
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/workers/export/archive"
+	"github.com/galley/galley/workers/export/edition"
+)
+
+// MediaType is the type of the file that Write returns.
+const MediaType = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+
+//go:embed styles.xml
+var styles string
+
+const (
+	namespaces    archive.Markup = `xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:r="` + relationships + `"`
+	relationships                = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+	wordType                     = "application/vnd.openxmlformats-officedocument.wordprocessingml."
+
+	margin = 1440 // an inch, in twentieths of a point
+)
+
+// Options choose the paper, and whether the file is for review.
+type Options struct {
+	A4       bool
+	Review   bool
+	Findings []manuscript.Finding // used only for review
+}
+
+type writer struct {
+	*edition.Edition
+	Options
+	zip   *archive.Writer
+	parts []string // of word/, besides the document
+
+	body, footnotes, comments archive.XML
+	findings                  map[string][]manuscript.Finding // by scene
+	noteCount, lastID, stale  int
+}
+
+// Write returns the Word file.
+func Write(e *edition.Edition, options Options) ([]byte, error) {
+	w := &writer{Edition: e, Options: options, zip: archive.NewWriter(e.Modified)}
+	if options.Review {
+		w.findings = edition.FindingsByScene(options.Findings)
+	}
+	w.document()
+	if w.stale > 0 {
+		e.Notify("stale_findings", "Findings that no longer match the text were left out of the Word file: %d.", w.stale)
+	}
+	w.parts = []string{"styles", "settings", "header", "footnotes"}
+	if w.comments.Len() > 0 {
+		w.parts = append(w.parts, "comments")
+	}
+	w.packaging()
+	w.zip.Add("word/document.xml", w.body.Bytes())
+	w.zip.Add("word/styles.xml", []byte(strings.Replace(styles, `w:lang w:val="en"`, `w:lang w:val="`+w.proofingLanguage()+`"`, 1)))
+	w.settings()
+	w.header()
+	w.part("footnotes", "footnotes", separators+archive.Markup(w.footnotes.String()))
+	if w.comments.Len() > 0 {
+		w.part("comments", "comments", archive.Markup(w.comments.String()))
+	}
+	return w.zip.Finish()
+}
+
+const separators archive.Markup = `<w:footnote w:type="separator" w:id="-1"><w:p><w:r><w:separator/></w:r></w:p></w:footnote>` +
+	`<w:footnote w:type="continuationSeparator" w:id="0"><w:p><w:r><w:continuationSeparator/></w:r></w:p></w:footnote>`
+
+func (w *writer) part(name, root string, content archive.Markup) {
+	var x archive.XML
+	x.Printf(archive.Declaration+"<w:%[1]s %s>%s</w:%[1]s>\n", root, namespaces, content)
+	w.zip.Add("word/"+name+".xml", x.Bytes())
+}
+
+func (w *writer) paper() (width, height int) {
+	if w.A4 {
+		return 11906, 16838
+	}
+	return 12240, 15840
+}
+
+func (w *writer) date() string { return w.Modified.Format(time.RFC3339) }
+
+// proofingLanguage has a region, without which Word checks no spelling.
+func (w *writer) proofingLanguage() string {
+	if strings.Contains(w.Language, "-") {
+		return w.Language
+	}
+	region, _ := language.Make(w.Language).Region()
+	return strings.TrimSuffix(w.Language+"-"+region.String(), "-ZZ")
+}
+
+func (w *writer) settings() {
+	content := archive.Markup(`<w:footnotePr><w:footnote w:id="-1"/><w:footnote w:id="0"/></w:footnotePr>` +
+		`<w:compat><w:compatSetting w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"/></w:compat>`)
+	if w.Review {
+		content = `<w:trackRevisions/>` + content
+	}
+	w.part("settings", "settings", content)
+}
+
+func (w *writer) header() {
+	var x archive.XML
+	x.Printf(`<w:p><w:pPr><w:pStyle w:val="Header"/></w:pPr><w:r><w:t xml:space="preserve">%s</w:t></w:r>`+
+		`<w:fldSimple w:instr=" PAGE "><w:r><w:t>1</w:t></w:r></w:fldSimple></w:p>`, w.Slug())
+	w.part("header", "hdr", archive.Markup(x.String()))
+}
+
+// packaging writes the parts that say what the others are.
+func (w *writer) packaging() {
+	const (
+		packages = "http://schemas.openxmlformats.org/package/2006/"
+		list     = archive.Declaration + `<Relationships xmlns="` + packages + `relationships">`
+	)
+	var types, links, core archive.XML
+	types.WriteString(archive.Declaration + `<Types xmlns="` + packages + `content-types">` +
+		`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` +
+		`<Default Extension="xml" ContentType="application/xml"/>` +
+		`<Override PartName="/docProps/core.xml" ContentType="application/vnd.openxmlformats-package.core-properties+xml"/>` +
+		`<Override PartName="/word/document.xml" ContentType="` + wordType + `document.main+xml"/>`)
+	links.WriteString(list)
+	for _, name := range w.parts {
+		types.Printf(`<Override PartName="/word/%[1]s.xml" ContentType="`+wordType+`%[1]s+xml"/>`, name)
+		links.Printf(`<Relationship Id="%[1]s" Type="`+relationships+`/%[1]s" Target="%[1]s.xml"/>`, name)
+	}
+	types.WriteString("</Types>\n")
+	links.WriteString("</Relationships>\n")
+
+	core.Printf(archive.Declaration+`<cp:coreProperties xmlns:cp="`+packages+`metadata/core-properties" xmlns:dc="http://purl.org/dc/elements/1.1/"`+
+		` xmlns:dcterms="http://purl.org/dc/terms/" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">`+
+		`<dc:title>%s</dc:title><dc:language>%s</dc:language>`+
+		`<dcterms:created xsi:type="dcterms:W3CDTF">%[3]s</dcterms:created><dcterms:modified xsi:type="dcterms:W3CDTF">%[3]s</dcterms:modified>`,
+		w.Title, w.Language, w.date())
+	core.Optional("<dc:creator>%s</dc:creator>", w.Author)
+	core.Optional("<dc:description>%s</dc:description>", w.Description)
+	core.Optional("<dc:identifier>%s</dc:identifier>", w.Identifier)
+	core.WriteString("</cp:coreProperties>\n")
+
+	w.zip.Add("[Content_Types].xml", types.Bytes())
+	w.zip.Add("_rels/.rels", []byte(list+
+		`<Relationship Id="document" Type="`+relationships+`/officeDocument" Target="word/document.xml"/>`+
+		`<Relationship Id="core" Type="`+packages+`relationships/metadata/core-properties" Target="docProps/core.xml"/></Relationships>`+"\n"))
+	w.zip.Add("docProps/core.xml", core.Bytes())
+	w.zip.Add("word/_rels/document.xml.rels", links.Bytes())
+}

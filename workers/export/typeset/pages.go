@@ -1,0 +1,215 @@
+package typeset
+
+import "slices"
+
+// row is a line in its place, measured down from the top of the text.
+type row struct {
+	*paragraph
+	line line
+	top  float32
+}
+
+// page is the rows that one page holds, and where the next page starts.
+type page struct {
+	rows, notes []row
+	depth       float32
+	next        cursor
+	flaw        flaw
+}
+
+// cursor is a place in a flow.
+type cursor struct {
+	paragraph int
+	rest      []line // of a paragraph that began on an earlier page
+	notes     []row  // that did not fit there
+}
+
+// flaw is what is wrong with the place where a page ends.
+type flaw uint8
+
+const (
+	flawless flaw = iota
+	awkward       // a word divided over the turn, or a last page of a line or two
+	stranded      // a widow, an orphan, or a heading or scene break left at the foot
+)
+
+// paginator breaks one flow into pages.
+type paginator struct {
+	*typesetter
+	flow []*paragraph
+}
+
+// paginate returns the pages of a flow that starts on the page numbered folio.
+func (t *typesetter) paginate(flow []*paragraph, folio int) []page {
+	p := paginator{t, flow}
+	var pages []page
+	for at := (cursor{}); !p.done(at); at = pages[len(pages)-1].next {
+		if t.isBook() && (folio+len(pages))%2 == 0 {
+			if spread, ok := p.spread(at); ok {
+				pages = append(pages, spread...)
+				continue
+			}
+		}
+		pages = append(pages, p.single(at))
+	}
+	return pages
+}
+
+func (p paginator) done(at cursor) bool { return at.paragraph == len(p.flow) && len(at.notes) == 0 }
+
+// spread fills two facing pages to the same depth. As a compositor would, it
+// runs both a line short or a line long before it accepts a flaw.
+func (p paginator) spread(at cursor) ([]page, bool) {
+	for _, extra := range []float32{0, -1, 1} {
+		depth := p.depth() + extra*p.leading
+		left := p.mend(at, depth)
+		switch {
+		case left.flaw != flawless:
+		case p.done(left.next):
+			return []page{left}, true
+		default:
+			if right := p.mend(left.next, depth); right.flaw == flawless {
+				return []page{left, right}, true
+			}
+		}
+	}
+	return nil, false
+}
+
+// single fills a page, and runs it as short as it must to lose a flaw.
+func (p paginator) single(at cursor) page {
+	const shortest = 6 // lines
+	best := p.mend(at, p.depth())
+	for short := 1; short <= shortest && (best.flaw == stranded || best.flaw == awkward && short <= 2); short++ {
+		if shorter := p.mend(at, p.depth()-float32(short)*p.leading); shorter.flaw < best.flaw {
+			best = shorter
+		}
+	}
+	return best
+}
+
+// mend fills a page. If that leaves a flaw, it tries each paragraph on the page
+// a line longer and a line shorter, and the last with no hyphen at the turn, and
+// takes the change that shows least.
+func (p paginator) mend(at cursor, depth float32) page {
+	best := p.pour(at, depth, nil, nil)
+	if best.flaw == flawless {
+		return best
+	}
+	first, last := at.paragraph, min(best.next.paragraph, len(p.flow)-1)
+	if at.rest != nil {
+		first++
+	}
+	var cheapest float32
+	try := func(para *paragraph, c change) {
+		if v := p.vary(para, c); v.lines != nil && (best.flaw != flawless || v.demerits < cheapest) {
+			if tried := p.pour(at, depth, para, v.lines); tried.flaw == flawless {
+				best, cheapest = tried, v.demerits
+			}
+		}
+	}
+	if left := len(best.next.rest); left > 0 && last >= first {
+		try(p.flow[last], change{wholeAt: len(p.flow[last].lines) - left})
+	}
+	for i := first; i <= last; i++ {
+		try(p.flow[i], change{extra: -1})
+		try(p.flow[i], change{extra: 1})
+	}
+	return best
+}
+
+// pour puts as many lines on a page as fit, with other lines for one paragraph.
+func (p paginator) pour(at cursor, depth float32, varied *paragraph, variant []line) page {
+	const slop = 0.01
+	pg := page{rows: make([]row, 0, p.lines+1), depth: depth}
+	notes := slices.Clone(at.notes)
+	var top float32
+	for ; at.paragraph < len(p.flow); at.paragraph, at.rest = at.paragraph+1, nil {
+		para, lines := p.flow[at.paragraph], at.rest
+		if lines == nil {
+			if lines = para.lines; para == varied {
+				lines = variant
+			}
+			if len(pg.rows) > 0 || at.paragraph == 0 {
+				top += para.before
+			}
+		}
+		for i, l := range lines {
+			called := para.notesOn(l)
+			// A note starts on the page that refers to it, and may run on to the next.
+			needs := p.heightOf(notes, called[:min(len(called), 2)])
+			if top+para.leading+needs > depth+slop && len(pg.rows)+len(notes) > 0 {
+				if i > 0 {
+					at.rest = lines[i:]
+				}
+				pg.flaw = p.judge(pg.rows, at, i, len(lines)-i)
+				return p.finish(pg, at, notes)
+			}
+			pg.rows, top, notes = append(pg.rows, row{para, l, top}), top+para.leading, append(notes, called...)
+		}
+	}
+	return p.finish(pg, at, notes)
+}
+
+// judge names the flaw in ending a page with some of a paragraph's lines placed
+// and the rest left for the next.
+func (p paginator) judge(rows []row, next cursor, placed, left int) flaw {
+	const fewest = 3 // lines on a chapter's last page
+	if len(rows) == 0 {
+		return flawless
+	}
+	last := rows[len(rows)-1]
+	if last.keep || placed == 1 || placed > 0 && left == 1 {
+		return stranded
+	}
+	for _, para := range p.flow[next.paragraph+1 : min(next.paragraph+fewest, len(p.flow))] {
+		left += len(para.lines)
+	}
+	if last.line.to.offset > 0 || left < fewest {
+		return awkward
+	}
+	return flawless
+}
+
+// finish sets at the foot of the page as many lines of notes as fit.
+func (p paginator) finish(pg page, next cursor, notes []row) page {
+	room := pg.depth - p.noteGap()
+	if last := len(pg.rows) - 1; last >= 0 {
+		room -= pg.rows[last].top + pg.rows[last].leading
+	}
+	var height float32
+	count := 0
+	for ; count < len(notes) && height+notes[count].leading <= room+0.02; count++ {
+		notes[count].top = height
+		height += notes[count].leading
+	}
+	for i := range notes[:count] {
+		notes[i].top += pg.depth - height
+	}
+	pg.notes, next.notes = notes[:count], notes[count:]
+	pg.next = next
+	return pg
+}
+
+func (p paginator) noteGap() float32 { return 0.9 * p.size }
+
+// heightOf is the room that lines of notes take, with the gap above them.
+func (p paginator) heightOf(notes, more []row) float32 {
+	count := len(notes) + len(more)
+	if count == 0 {
+		return 0
+	}
+	return p.noteGap() + float32(count)*p.footnote().leading
+}
+
+// notesOn returns the lines of the notes that a line refers to.
+func (p *paragraph) notesOn(l line) (rows []row) {
+	for i := l.from.atom; p.notes != nil && i < l.to.atom; i++ {
+		for _, note := range p.notes[i] {
+			for _, l := range note.lines {
+				rows = append(rows, row{paragraph: note, line: l})
+			}
+		}
+	}
+	return rows
+}
