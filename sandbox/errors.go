@@ -18,6 +18,9 @@ type EngineError struct {
 
 func (e *EngineError) Error() string { return e.Message }
 
+// BadInput marks the error as one that trying again cannot mend.
+func (*EngineError) BadInput() {}
+
 // LimitError reports a job that was killed for overrunning.
 type LimitError struct {
 	Engine  string
@@ -28,6 +31,9 @@ type LimitError struct {
 func (e *LimitError) Error() string {
 	return fmt.Sprintf("%s was stopped at its %s limit of %s", e.Engine, e.Limit, e.Allowed)
 }
+
+// BadInput marks the error as one that trying again cannot mend.
+func (*LimitError) BadInput() {}
 
 // CrashError reports an engine that panicked or died. No field holds any of the
 // input: neither a panic's value nor what the subprocess printed is passed on.

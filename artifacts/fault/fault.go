@@ -54,13 +54,21 @@ func (e *Error) Error() string { return e.Message }
 
 func (e *Error) Unwrap() error { return e.cause }
 
+// badInput lets the sandbox, which imports nothing of Galley's, mark its errors.
+type badInput interface {
+	error
+	BadInput()
+}
+
 // From returns a copy of the Error in err's chain, with the context that
-// wrapping added to its message. Any other error is Internal, or Unavailable
-// if time ran out.
+// wrapping added to its message. Any other error is Internal, Unavailable if
+// time ran out, or Validation if it blames its input.
 func From(err error) *Error {
 	flat := Error{Code: Internal, cause: err}
 	if known, ok := errors.AsType[*Error](err); ok {
 		flat.Code, flat.Details, flat.TraceID = known.Code, known.Details, known.TraceID
+	} else if _, ok := errors.AsType[badInput](err); ok {
+		flat.Code = Validation
 	} else if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
 		flat.Code = Unavailable
 	}

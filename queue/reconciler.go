@@ -1,0 +1,127 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/hibiken/asynq"
+	"go.uber.org/zap"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/store"
+)
+
+const (
+	// rebuiltKey is set by whoever compares Redis with the store. It expires
+	// when that is due again, and goes at once with a wipe.
+	rebuiltKey      = "galley:rebuilt"
+	rebuildInterval = 20 * time.Second
+	// afterOutage gives workers time to renew their tickets once Redis is back.
+	afterOutage = 2 * pollInterval
+)
+
+// Reconcile repairs what crashes leave behind, until ctx ends. Any number of
+// processes may run it.
+func (q *Queue) Reconcile(ctx context.Context) {
+	var failedAt time.Time
+	pass := func() {
+		err := q.sizeWindows(ctx)
+		if err != nil {
+			failedAt = time.Now()
+		} else if err = q.rebuildIfDue(ctx); time.Since(failedAt) > afterOutage {
+			err = errors.Join(err, q.redeliver(ctx))
+		}
+		if err != nil && ctx.Err() == nil {
+			q.Log.Warn("the reconciler will try again", zap.Error(err))
+		}
+	}
+	pass()
+	every(ctx, pollInterval, pass)
+}
+
+// redeliver hands Asynq the tickets whose worker has gone silent, and those
+// that it never got.
+func (q *Queue) redeliver(ctx context.Context) error {
+	answer, err := q.step(ctx, "overdue")
+	if err != nil {
+		return err
+	}
+	for _, row := range rows(answer) {
+		d, state, lane := delivery{Ticket: row[0], Epoch: row[1]}, row[2], row[3]
+		if state == "queued" {
+			info, err := q.inspector.GetTaskInfo(lane, d.asynqID())
+			switch {
+			case errors.Is(err, asynq.ErrTaskNotFound), errors.Is(err, asynq.ErrQueueNotFound):
+			case err != nil:
+				return q.away(err)
+			case info.State == asynq.TaskStateArchived: // By an operator.
+				if job, err := q.Cancel(ctx, d.Ticket[:jobIDLength]); err == nil && job.ID == d.Ticket {
+					continue
+				}
+			case info.State != asynq.TaskStateActive:
+				continue
+			}
+		}
+		if _, err := q.step(ctx, "redispatch", d.Ticket, d.Epoch, state); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (q *Queue) rebuildIfDue(ctx context.Context) error {
+	if due, err := q.redis.SetNX(ctx, rebuiltKey, 1, rebuildInterval).Result(); err != nil || !due {
+		return q.away(err)
+	}
+	err := errors.Join(q.replayJournal(ctx), q.flushOutboxes(ctx))
+	if fault.Is(err, fault.Unavailable) {
+		q.redis.Del(ctx, rebuiltKey)
+	}
+	return err
+}
+
+// replayJournal gives a ticket to each unfinished job that lacks one.
+func (q *Queue) replayJournal(ctx context.Context) error {
+	ids, err := q.journal.ids(ctx, openFolder)
+	if err != nil {
+		return err
+	}
+	known, err := q.redis.SMembersMap(ctx, jobsKey).Result()
+	if err != nil {
+		return q.away(err)
+	}
+	return everyOne(ctx, ids, func(ctx context.Context, id string) error {
+		if _, ok := known[id]; ok {
+			return nil
+		}
+		job, err := q.Job(ctx, id)
+		if err == nil && job.State.Ended() {
+			err = q.Store.Delete(ctx, openFolder+id)
+		}
+		return err
+	})
+}
+
+// flushOutboxes looks at the projects that were active in the last day.
+func (q *Queue) flushOutboxes(ctx context.Context) error {
+	var projects []string
+	keys := q.redis.Scan(ctx, 0, outboxKey+"*", 1000).Iterator()
+	for keys.Next(ctx) {
+		projects = append(projects, strings.TrimPrefix(keys.Val(), outboxKey))
+	}
+	return errors.Join(q.away(keys.Err()), everyOne(ctx, projects, q.Flush))
+}
+
+// everyOne goes on past failures, so that one damaged object stalls no other.
+// It returns the first.
+func everyOne(ctx context.Context, names []string, do func(context.Context, string) error) error {
+	failures, err := store.Map(ctx, names, func(ctx context.Context, name string) (error, error) { return do(ctx, name), nil })
+	for _, failure := range failures {
+		if failure != nil && !fault.Is(failure, fault.NotFound) {
+			return failure
+		}
+	}
+	return err
+}
