@@ -40,12 +40,12 @@ func (q *Queue) Depths(ctx context.Context) ([]Depth, error) {
 			Paused: info.Paused, AgeSeconds: info.Latency.Seconds(),
 		}
 	}
-	backlogs := q.redis.Scan(ctx, 0, backlogKey+"*", 1000).Iterator()
-	for backlogs.Next(ctx) {
-		lane, _, _ := strings.Cut(strings.TrimPrefix(backlogs.Val(), backlogKey), ":")
+	backlogs, err := q.namesAfter(ctx, backlogKey)
+	for _, backlog := range backlogs {
+		lane, _, _ := strings.Cut(backlog, ":")
 		if i := slices.Index(lanes, Lane(lane)); i >= 0 {
-			depths[i].Held += int(q.redis.LLen(ctx, backlogs.Val()).Val())
+			depths[i].Held += int(q.redis.LLen(ctx, backlogKey+backlog).Val())
 		}
 	}
-	return depths, q.away(backlogs.Err())
+	return depths, err
 }

@@ -42,15 +42,13 @@ func (q *Queue) find(ctx context.Context, id string) (spec, Job, error) {
 	return of, of.job(Queued), q.open(ctx, of, true)
 }
 
-// Wait returns a job when it ends, or as it stands when patience runs out.
-func (q *Queue) Wait(ctx context.Context, id string, patience time.Duration) (Job, error) {
-	waiting, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	return q.await(waiting, id, func() (Job, error) { return q.Job(ctx, id) })
+// Wait returns a job when it ends, or as it stands once giveUp is closed.
+func (q *Queue) Wait(ctx context.Context, id string, giveUp <-chan struct{}) (Job, error) {
+	return q.await(ctx, id, giveUp, func() (Job, error) { return q.Job(ctx, id) })
 }
 
 // await reads a job whenever it may have ended, until it has or ctx ends.
-func (q *Queue) await(ctx context.Context, id string, read func() (Job, error)) (Job, error) {
+func (q *Queue) await(ctx context.Context, id string, giveUp <-chan struct{}, read func() (Job, error)) (Job, error) {
 	ended, stop := q.signals.bell(topicEnded + id)
 	defer stop()
 	for {
@@ -61,8 +59,10 @@ func (q *Queue) await(ctx context.Context, id string, read func() (Job, error)) 
 		select {
 		case <-ended:
 		case <-time.After(pollInterval):
+		case <-giveUp:
+			return read()
 		case <-ctx.Done():
-			return job, nil
+			return job, ctx.Err()
 		}
 	}
 }

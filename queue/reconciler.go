@@ -106,12 +106,22 @@ func (q *Queue) replayJournal(ctx context.Context) error {
 
 // flushOutboxes looks at the projects that were active in the last day.
 func (q *Queue) flushOutboxes(ctx context.Context) error {
-	var projects []string
-	keys := q.redis.Scan(ctx, 0, outboxKey+"*", 1000).Iterator()
-	for keys.Next(ctx) {
-		projects = append(projects, strings.TrimPrefix(keys.Val(), outboxKey))
+	projects, err := q.namesAfter(ctx, outboxKey)
+	return errors.Join(err, everyOne(ctx, projects, q.Flush))
+}
+
+// namesAfter lists what follows a prefix in the keys of Redis that have it.
+func (q *Queue) namesAfter(ctx context.Context, prefix string) (names []string, err error) {
+	for cursor := uint64(0); ; {
+		var keys []string
+		keys, cursor, err = q.redis.Scan(ctx, cursor, prefix+"*", 1000).Result()
+		for _, key := range keys {
+			names = append(names, strings.TrimPrefix(key, prefix))
+		}
+		if err != nil || cursor == 0 {
+			return names, q.away(err)
+		}
 	}
-	return errors.Join(q.away(keys.Err()), everyOne(ctx, projects, q.Flush))
 }
 
 // everyOne goes on past failures, so that one damaged object stalls no other.

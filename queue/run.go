@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -137,9 +138,9 @@ func (r *run) attempt(ctx context.Context) (task Task, result json.RawMessage, e
 		}
 		return err
 	}
-	for i := len(r.worker.middleware) - 1; i >= 0; i-- {
+	for _, wrap := range slices.Backward(r.worker.middleware) {
 		inner := next
-		next = func(ctx context.Context) error { return r.worker.middleware[i](ctx, task, inner) }
+		next = func(ctx context.Context) error { return wrap(ctx, task, inner) }
 	}
 	defer catchPanic(ctx, &err)
 	if err = next(ctx); err != nil && ctx.Err() != nil {

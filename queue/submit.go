@@ -148,7 +148,7 @@ func Call[R any](ctx context.Context, q *Queue, order Order, task TaskOf[R]) (re
 	if err := q.checkRoom(ctx, job.Project); err != nil {
 		return result, err
 	}
-	ended, err := q.await(ctx, job.ID, func() (Job, error) {
+	ended, err := q.await(ctx, job.ID, nil, func() (Job, error) {
 		_, current, found, err := q.readTicket(ctx, job.ID)
 		if err == nil && !found { // At first, and again if Redis was wiped.
 			err = q.open(ctx, job, false)

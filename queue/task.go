@@ -46,7 +46,7 @@ type TaskOf[R any] interface {
 // Yields, embedded in a task, declares the type of its result.
 type Yields[R any] struct{}
 
-func (Yields[R]) yields(R) {} //nolint:unused // It ties a task to its result at compile time.
+func (Yields[R]) yields(R) {}
 
 // None is the result of a task that has nothing to tell.
 type None struct{}

@@ -1,0 +1,34 @@
+package gateway
+
+import (
+	"context"
+
+	"go.uber.org/zap"
+
+	"github.com/galley/galley/artifacts/audit"
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/queue"
+)
+
+func (g *Gateway) auditRoutes() {
+	route(g, op{Route: "GET /audit", ID: "list-service-audit", Summary: "Read the installation's audit log, newest first", Role: policy.Admin},
+		func(ctx context.Context, in *Paged) (List[audit.Entry], error) {
+			return auditPage(ctx, audit.Service(g.Store), *in)
+		})
+	route(g, op{Route: "GET /projects/{project_id}/audit", ID: "list-project-audit", Summary: "Read a project's audit log, newest first", Role: policy.Owner},
+		func(ctx context.Context, in *projectPage) (List[audit.Entry], error) {
+			return auditPage(ctx, audit.Project(g.Store, in.ProjectID), in.Paged)
+		})
+}
+
+func auditPage(ctx context.Context, log audit.Log, page Paged) (List[audit.Entry], error) {
+	entries, next, err := log.Read(ctx, page.Cursor, page.Limit)
+	return listOf(entries, next), err
+}
+
+// audit records what the caller has done. It is done, so a failure is only logged.
+func (g *Gateway) audit(ctx context.Context, log audit.Log, action string, details map[string]any) {
+	if err := log.Record(context.WithoutCancel(ctx), action, callerOf(ctx).Actor(), details); err != nil {
+		g.Log.Error("an audit entry was lost", zap.String("trace_id", queue.TraceID(ctx)), zap.String("action", action), zap.Error(err))
+	}
+}

@@ -1,0 +1,114 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"go.uber.org/zap"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/queue"
+)
+
+// retryAfter is the seconds that a client should let pass after a 429 or 503.
+const retryAfter = "2"
+
+// problem is an error on its way to a client.
+type problem struct {
+	fault.Error
+	status int
+}
+
+// httpProblem makes a problem an error that huma writes as it is.
+type httpProblem struct{ problem }
+
+func (p *httpProblem) Error() string  { return p.Message }
+func (p *httpProblem) GetStatus() int { return p.status }
+
+func (p *httpProblem) GetHeaders() http.Header {
+	switch p.status {
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		return http.Header{"Retry-After": {retryAfter}}
+	case http.StatusUnauthorized:
+		return http.Header{"Www-Authenticate": {"Bearer"}}
+	}
+	return nil
+}
+
+// withStatus answers err with another status than its code's usual one.
+func withStatus(status int, err error) error {
+	return &httpProblem{problem{*fault.From(err), status}}
+}
+
+func statusOf(code fault.Code) int {
+	switch code {
+	case fault.Validation:
+		return http.StatusUnprocessableEntity
+	case fault.Unauthenticated:
+		return http.StatusUnauthorized
+	case fault.BudgetExceeded:
+		return http.StatusPaymentRequired
+	case fault.Forbidden:
+		return http.StatusForbidden
+	case fault.NotFound:
+		return http.StatusNotFound
+	case fault.Conflict:
+		return http.StatusConflict
+	case fault.RateLimit:
+		return http.StatusTooManyRequests
+	case fault.Unavailable:
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusInternalServerError
+}
+
+// explain gives an error its status and trace id, and logs it if it is ours.
+func (g *Gateway) explain(ctx context.Context, err error) *httpProblem {
+	p, ok := errors.AsType[*httpProblem](err)
+	if !ok {
+		described := fault.From(err)
+		p = &httpProblem{problem{*described, statusOf(described.Code)}}
+	}
+	p.TraceID = queue.TraceID(ctx)
+	if p.status >= http.StatusInternalServerError && ctx.Err() == nil {
+		g.Log.Warn("a request failed", zap.String("trace_id", p.TraceID), zap.String("error", p.Message))
+	}
+	return p
+}
+
+// refuse answers a request with an error.
+func (g *Gateway) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	p := g.explain(r.Context(), err)
+	for name, values := range p.GetHeaders() {
+		w.Header()[name] = values
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(p.status)
+	_ = json.NewEncoder(w).Encode(p) // The client may have gone.
+}
+
+// invalidRequest names each fault that huma found, without repeating values.
+func invalidRequest(ctx context.Context, status int, message string, causes []error) *httpProblem {
+	var faults []string
+	for _, cause := range causes[:min(len(causes), 10)] {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			faults = append(faults, fmt.Sprintf("%.100s: %.200s", detail.Location, detail.Message))
+		} else if cause != nil {
+			faults = append(faults, cause.Error())
+		}
+	}
+	if len(faults) > 0 {
+		message = strings.Join(faults, "; ")
+	}
+	described := fault.New(fault.Validation, "%s", message)
+	if status == http.StatusInternalServerError { // Huma's word for a body that broke off.
+		status = http.StatusBadRequest
+	}
+	described.TraceID = queue.TraceID(ctx)
+	return &httpProblem{problem{*described, status}}
+}

@@ -1,0 +1,78 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+	"time"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/queue/tasks"
+)
+
+// probePatience bounds each question that readyz and status ask.
+const probePatience = 2 * time.Second
+
+// Health is the answer of a probe.
+type Health struct {
+	Status string `json:"status"`
+}
+
+// Status is the state of the whole installation.
+type Status struct {
+	Version string             `json:"version"`
+	Workers []queue.WorkerInfo `json:"workers"`
+	Queues  []queue.Depth      `json:"queues"`
+	tasks.Overview
+}
+
+func (g *Gateway) healthRoutes() {
+	route(g, op{Route: "GET /healthz", ID: "get-health", Summary: "Answer if the process is alive", Role: anyone},
+		func(context.Context, *struct{}) (Health, error) { return Health{"ok"}, nil })
+	route(g, op{Route: "GET /readyz", ID: "get-readiness", Summary: "Answer 200 if Redis and the store do, and otherwise say why not", Role: anyone}, g.ready)
+	route(g, op{Route: "GET /status", ID: "get-status", Summary: "Show workers, queues, models, plugins and backups", Role: policy.Admin}, g.status)
+	document := sync.OnceValues(func() ([]byte, error) { return json.Marshal(g.OpenAPI()) })
+	route(g, op{Route: "GET /openapi.json", ID: "get-openapi", Summary: "Describe this API", Role: anyone},
+		func(context.Context, *struct{}) (json.RawMessage, error) { return document() })
+}
+
+func (g *Gateway) ready(ctx context.Context, _ *struct{}) (Health, error) {
+	if g.draining.Err() != nil {
+		return Health{}, fault.New(fault.Unavailable, "the gateway is shutting down")
+	}
+	ctx, cancel := context.WithTimeout(ctx, probePatience)
+	defer cancel()
+	var redisErr error
+	var asking sync.WaitGroup
+	asking.Go(func() { redisErr = g.Queue.Ping(ctx) })
+	storeErr := g.Store.Ping(ctx)
+	asking.Wait()
+	switch {
+	case redisErr != nil && storeErr != nil:
+		return Health{}, fault.New(fault.Unavailable, "%w; and the store: %w", redisErr, storeErr)
+	case redisErr != nil:
+		return Health{}, redisErr
+	case storeErr != nil:
+		return Health{}, fault.New(fault.Unavailable, "the store: %w", storeErr)
+	}
+	return Health{"ready"}, nil
+}
+
+// status still answers when no worker does, since that is when it is needed.
+func (g *Gateway) status(ctx context.Context, _ *struct{}) (status Status, err error) {
+	status.Version = g.Version
+	if status.Workers, err = g.Queue.Workers(ctx); err != nil {
+		return status, err
+	}
+	if status.Queues, err = g.Queue.Depths(ctx); err != nil {
+		return status, err
+	}
+	asking, cancel := context.WithTimeout(ctx, 2*probePatience)
+	defer cancel()
+	if status.Overview, err = ask(asking, g, "", tasks.Status{}); err != nil {
+		status.Problems = append(status.Problems, "the Overseer did not answer: "+err.Error())
+	}
+	return status, nil
+}

@@ -1,0 +1,34 @@
+package gateway
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/queue/tasks"
+)
+
+type importRequest struct {
+	InProject
+	Submitting
+	Filename  string `query:"filename" maxLength:"255" doc:"The file's name, which says what kind it is."`
+	SourceID  string `query:"source_id" maxLength:"200" doc:"The uploader's own label, which plugins are told."`
+	SourceMap bool   `query:"source_map" doc:"Adds to the result where each scene lies in a text file."`
+	RawBody   []byte `contentType:"application/octet-stream"`
+}
+
+func (g *Gateway) importRoutes() {
+	fullRoute(g, op{
+		Route: "POST /projects/{project_id}/imports", ID: "import", Summary: "Replace the manuscript with a file's",
+		Role: policy.Editor, Status: http.StatusAccepted, Upload: maxManuscript,
+	}, g.importFile)
+}
+
+func (g *Gateway) importFile(ctx context.Context, in *importRequest) (*jobAnswer, error) {
+	upload, err := g.Projects.Open(in.ProjectID).PutUpload(ctx, in.RawBody)
+	if err != nil {
+		return nil, err
+	}
+	uploadStored(ctx)
+	return g.submit(ctx, in.ProjectID, in.Submitting, tasks.Import{Upload: upload, Filename: in.Filename, SourceID: in.SourceID, SourceMap: in.SourceMap})
+}

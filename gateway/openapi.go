@@ -1,0 +1,91 @@
+package gateway
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"path"
+	"reflect"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/galley/galley/artifacts/fault"
+)
+
+func (g *Gateway) apiConfig() huma.Config {
+	return huma.Config{
+		OpenAPI: &huma.OpenAPI{
+			OpenAPI: "3.1.0",
+			Info: &huma.Info{
+				Title: "Galley", Version: g.Version,
+				Description: "An editorial service for book-length fiction. Allow for new fields and new values of an enumeration.",
+			},
+			Components: &huma.Components{
+				Schemas: huma.NewMapRegistry("#/components/schemas/", schemaNamer()),
+				SecuritySchemes: map[string]*huma.SecurityScheme{
+					"token":  {Type: "http", Scheme: "bearer"},
+					"cookie": {Type: "apiKey", In: "cookie", Name: sessionCookie},
+				},
+			},
+		},
+		Formats:       map[string]huma.Format{"application/json": {Marshal: writeJSON, Unmarshal: readJSON}},
+		DefaultFormat: "application/json",
+	}
+}
+
+func writeJSON(w io.Writer, value any) error { return json.NewEncoder(w).Encode(value) }
+
+// readJSON refuses what encoding/json would silently mend.
+func readJSON(data []byte, value any) error {
+	if !utf8.Valid(data) {
+		return errors.New("the JSON is not valid UTF-8")
+	}
+	return json.Unmarshal(data, value)
+}
+
+// schemaNamer names a schema after its type, with its package if that name is taken.
+func schemaNamer() func(reflect.Type, string) string {
+	owners := map[string]reflect.Type{}
+	return func(t reflect.Type, hint string) string {
+		for t.Kind() == reflect.Pointer {
+			t = t.Elem()
+		}
+		if t == reflect.TypeFor[httpProblem]() {
+			return "Problem"
+		}
+		name := huma.DefaultSchemaNamer(t, hint)
+		if t.Kind() != reflect.Struct {
+			return name
+		}
+		for pkg := path.Base(t.PkgPath()); owners[name] != nil && owners[name] != t; {
+			name = strings.ToUpper(pkg[:1]) + pkg[1:] + name
+		}
+		owners[name] = t
+		return name
+	}
+}
+
+// OpenAPI describes every route.
+func (g *Gateway) OpenAPI() *huma.OpenAPI {
+	api := humago.NewWithPrefix(http.NewServeMux(), Prefix, g.apiConfig())
+	for _, describe := range g.endpoints {
+		describe(api)
+	}
+	document := api.OpenAPI()
+	schemas := document.Components.Schemas
+	failure := schemas.Schema(reflect.TypeFor[fault.Error](), true, "")
+	schemas.Map()["Job"].Properties["error"] = &huma.Schema{AnyOf: []*huma.Schema{failure, {Type: "null"}}}
+	for _, item := range document.Paths {
+		if item.Post == nil || item.Post.Responses["202"] == nil {
+			continue
+		}
+		ended := *item.Post.Responses["202"]
+		ended.Description = "The job ended within the wait."
+		item.Post.Responses["200"] = &ended
+	}
+	return document
+}

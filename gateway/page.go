@@ -1,0 +1,47 @@
+package gateway
+
+import (
+	"strconv"
+
+	"github.com/galley/galley/artifacts/fault"
+)
+
+// Paged is the parameters of a list.
+type Paged struct {
+	Limit  int    `query:"limit" minimum:"1" maximum:"10000" default:"1000"`
+	Cursor string `query:"cursor" maxLength:"200" doc:"The next of the page before."`
+}
+
+// List is one page of a list.
+type List[T any] struct {
+	Items []T     `json:"items" nullable:"false"`
+	Next  *string `json:"next" doc:"The cursor of the next page, or null on the last."`
+}
+
+// listOf makes a page. An empty next means the last.
+func listOf[T any](items []T, next string) List[T] {
+	list := List[T]{Items: items}
+	if items == nil {
+		list.Items = []T{}
+	}
+	if next != "" {
+		list.Next = &next
+	}
+	return list
+}
+
+// pageOf cuts a page from a list that is all in memory.
+func pageOf[T any](all []T, p Paged) (List[T], error) {
+	start := 0
+	if p.Cursor != "" {
+		var err error
+		if start, err = strconv.Atoi(p.Cursor); err != nil || start < 0 {
+			return List[T]{}, fault.New(fault.Validation, "the cursor is not one of this list's")
+		}
+	}
+	rest := all[min(start, len(all)):]
+	if len(rest) <= p.Limit {
+		return listOf(rest, ""), nil
+	}
+	return listOf(rest[:p.Limit], strconv.Itoa(start+p.Limit)), nil
+}

@@ -1,0 +1,129 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/galley/galley/artifacts/audit"
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/artifacts/store"
+)
+
+// Project is a project's settings, with a few facts about it.
+type Project struct {
+	ID         string    `json:"id"`
+	Author     string    `json:"author" doc:"The book's author."`
+	Words      int       `json:"words"`
+	SnapshotID string    `json:"snapshot_id"`
+	CreatedAt  time.Time `json:"created_at"`
+	UpdatedAt  time.Time `json:"updated_at"`
+	policy.Settings
+}
+
+// NewProject describes a project to create.
+type NewProject struct {
+	ID    string `json:"id,omitempty" maxLength:"64" doc:"Letters, digits, '_', '-' and '.'; made up if left out."`
+	Title string `json:"title,omitempty" maxLength:"500"`
+}
+
+type projectPatch struct {
+	InProject
+	Body map[string]any `doc:"The settings to change, as a JSON merge patch. Null restores a default."`
+}
+
+func (g *Gateway) projectRoutes() {
+	route(g, op{Route: "GET /projects", ID: "list-projects", Summary: "List the caller's projects", Role: policy.Viewer}, g.listProjects)
+	route(g, op{Route: "POST /projects", ID: "create-project", Summary: "Create an empty project", Role: policy.Owner, Status: http.StatusCreated}, g.createProject)
+	route(g, op{Route: "GET /projects/{project_id}", ID: "get-project", Summary: "Read a project's settings", Role: policy.Viewer},
+		func(ctx context.Context, in *InProject) (Project, error) { return g.project(ctx, in.ProjectID) })
+	route(g, op{Route: "PATCH /projects/{project_id}", ID: "update-project", Summary: "Change a project's settings", Role: policy.Owner}, g.patchProject)
+	emptyRoute(g, op{Route: "DELETE /projects/{project_id}", ID: "delete-project", Summary: "Delete a project; it can be brought back until retention ends", Role: policy.Owner}, g.deleteProject)
+}
+
+func (g *Gateway) project(ctx context.Context, id string) (Project, error) {
+	return read(ctx, g, id, func(view *history.View) (Project, error) {
+		settings, err := policy.ReadSettings(ctx, g.Store, id)
+		if err != nil {
+			return Project{}, err
+		}
+		metadata, err := view.Metadata(ctx)
+		settings.Title = cmp.Or(settings.Title, metadata.Title, id)
+		return Project{
+			ID: id, Author: metadata.Author, Words: view.Words, SnapshotID: view.SnapshotID(),
+			CreatedAt: view.CreatedAt, UpdatedAt: view.Entry.At, Settings: settings,
+		}, err
+	})
+}
+
+func (g *Gateway) listProjects(ctx context.Context, in *Paged) (List[Project], error) {
+	ids, err := g.Projects.IDs(ctx)
+	if err != nil {
+		return List[Project]{}, err
+	}
+	ids = slices.DeleteFunc(ids, func(id string) bool { return id <= in.Cursor || !callerOf(ctx).Covers(id) })
+	next := ""
+	if len(ids) > in.Limit {
+		ids, next = ids[:in.Limit], ids[in.Limit-1]
+	}
+	projects, err := store.Map(ctx, ids, func(ctx context.Context, id string) (Project, error) {
+		project, err := g.project(ctx, id)
+		switch {
+		case fault.Is(err, fault.NotFound):
+			return Project{}, nil
+		case fault.Is(err, fault.Internal): // One damaged project must not hide the others.
+			project = Project{ID: id, Settings: policy.DefaultSettings()}
+			project.Title = id
+			return project, nil
+		}
+		return project, err
+	})
+	return listOf(slices.DeleteFunc(projects, func(p Project) bool { return p.ID == "" }), next), err
+}
+
+func (g *Gateway) createProject(ctx context.Context, in *struct{ Body *NewProject }) (Project, error) {
+	wanted, who := *cmp.Or(in.Body, &NewProject{}), callerOf(ctx)
+	id := cmp.Or(wanted.ID, "pr_"+strings.ToLower(rand.Text()[:16]))
+	if !who.Covers(id) {
+		return Project{}, fault.New(fault.Forbidden, "this token can create only the projects that it names; give one of those as the id")
+	}
+	if _, err := g.Projects.Create(ctx, id, who.Actor()); err != nil {
+		return Project{}, err
+	}
+	if wanted.Title != "" {
+		if _, err := policy.UpdateSettings(ctx, g.Store, id, func(s *policy.Settings) error { s.Title = wanted.Title; return nil }); err != nil {
+			return Project{}, err
+		}
+	}
+	return g.project(ctx, id)
+}
+
+func (g *Gateway) patchProject(ctx context.Context, in *projectPatch) (Project, error) {
+	for _, fact := range []string{"id", "author", "words", "snapshot_id", "created_at", "updated_at"} {
+		delete(in.Body, fact) // So that what was read can be sent back.
+	}
+	_, err := policy.UpdateSettings(ctx, g.Store, in.ProjectID, func(s *policy.Settings) error { return s.Merge(in.Body) })
+	if err != nil {
+		return Project{}, err
+	}
+	keys := slices.Sorted(maps.Keys(in.Body))
+	delete(in.Body, "title")
+	g.audit(ctx, audit.Project(g.Store, in.ProjectID), "settings.changed", map[string]any{"keys": keys, "patch": in.Body})
+	_ = g.Queue.Publish(ctx, in.ProjectID, "project.changed", map[string]any{"keys": keys}) // Without Redis, subscribers resync.
+	return g.project(ctx, in.ProjectID)
+}
+
+func (g *Gateway) deleteProject(ctx context.Context, in *InProject) error {
+	if err := g.Projects.Open(in.ProjectID).Delete(ctx); err != nil {
+		return err
+	}
+	g.audit(ctx, audit.Service(g.Store), "project.deleted", map[string]any{"project_id": in.ProjectID})
+	return nil
+}

@@ -1,0 +1,89 @@
+package gateway
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"go.opentelemetry.io/otel/propagation"
+	"go.opentelemetry.io/otel/trace"
+	"go.uber.org/zap"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/queue"
+)
+
+// ServeHTTP does what every request needs: a trace, safe headers, and the
+// check of its origin.
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	r = r.WithContext(traced(r.Context(), r.Header))
+	header := w.Header()
+	header.Set("X-Trace-Id", queue.TraceID(r.Context()))
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cache-Control", "no-store")
+	header.Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
+	defer func() {
+		if value := recover(); value == http.ErrAbortHandler { //nolint:errorlint // It is panicked with as it is.
+			panic(value)
+		} else if value != nil { // The value could be a user's text.
+			g.Log.Error("a handler panicked", zap.String("trace_id", queue.TraceID(r.Context())), zap.Stack("stack"))
+			g.refuse(w, r, fmt.Errorf("the handler panicked with a %T", value))
+		}
+	}()
+
+	switch origin := r.Header.Get("Origin"); {
+	case origin == "" || g.isOwnOrigin(r, origin):
+	case slices.Contains(g.Origins, origin) && strings.HasPrefix(r.URL.Path, Prefix+"/"):
+		r.Header.Del("Cookie") // Another front end acts only with a token of its own.
+		allowOrigin(header, origin)
+		if r.Method == http.MethodOptions {
+			w.WriteHeader(http.StatusNoContent)
+			return
+		}
+	default:
+		g.refuse(w, r, fault.New(fault.Forbidden, "requests from %.100q are refused; the operator can list it in GALLEY_ORIGINS", origin))
+		return
+	}
+	g.mux.ServeHTTP(w, r)
+}
+
+// traced continues the caller's trace, or makes up the id of a new one.
+func traced(ctx context.Context, header http.Header) context.Context {
+	if ctx = (propagation.TraceContext{}).Extract(ctx, propagation.HeaderCarrier(header)); trace.SpanContextFromContext(ctx).IsValid() {
+		return ctx
+	}
+	var ids trace.SpanContextConfig
+	rand.Read(ids.TraceID[:])
+	rand.Read(ids.SpanID[:])
+	return trace.ContextWithSpanContext(ctx, trace.NewSpanContext(ids))
+}
+
+func (g *Gateway) isOwnOrigin(r *http.Request, origin string) bool {
+	parsed, err := url.Parse(origin)
+	return err == nil && parsed.Host == r.Host || origin == g.PublicURL
+}
+
+func allowOrigin(header http.Header, origin string) {
+	header.Set("Vary", "Origin")
+	header.Set("Access-Control-Allow-Origin", origin)
+	header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE")
+	header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, If-Match, Idempotency-Key, Traceparent")
+	header.Set("Access-Control-Expose-Headers", "ETag, Location, Retry-After, X-Trace-Id, Content-Disposition")
+	header.Set("Access-Control-Max-Age", "600")
+}
+
+// baseURL is where the client of a request finds this gateway.
+func (g *Gateway) baseURL(r *http.Request) string {
+	if g.PublicURL != "" {
+		return g.PublicURL
+	}
+	if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" {
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
+}

@@ -1,0 +1,61 @@
+package gateway
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/policy"
+)
+
+// SignInPath, followed by a code, is a sign-in link.
+const SignInPath = "/sign-in/"
+
+// SignIn is a link that signs a browser in.
+type SignIn struct {
+	URL string `json:"url" doc:"Works once, within ten minutes."`
+}
+
+type signedOut struct {
+	Cookie http.Cookie `header:"Set-Cookie"`
+}
+
+func (g *Gateway) signInRoutes() {
+	route(g, op{Route: "POST /sign-ins", ID: "create-sign-in", Summary: "Make a link that signs a browser in as the caller", Role: policy.Viewer, Status: http.StatusCreated},
+		func(ctx context.Context, _ *struct{}) (SignIn, error) {
+			who := callerOf(ctx)
+			code, err := g.Tokens.NewSignIn(ctx, who.digest)
+			return SignIn{who.baseURL + SignInPath + code}, err
+		})
+	fullRoute(g, op{Route: "DELETE /sign-ins/current", ID: "sign-out", Summary: "Sign this browser out", Role: policy.Viewer},
+		func(ctx context.Context, _ *struct{}) (*signedOut, error) {
+			who := callerOf(ctx)
+			return &signedOut{cookieFor(who.baseURL, "", -1)}, g.Tokens.EndSession(ctx, who.session)
+		})
+	g.mux.HandleFunc("GET "+SignInPath+"{code}", g.redeem)
+}
+
+// redeem always leads on to the web app, so that the code leaves the address bar.
+func (g *Gateway) redeem(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodHead { // A link checker must not spend the code.
+		return
+	}
+	session, err := g.Tokens.Redeem(r.Context(), r.PathValue("code"))
+	switch {
+	case err == nil:
+		http.SetCookie(w, new(cookieFor(g.baseURL(r), session, int(policy.SessionLifetime.Seconds()))))
+		http.Redirect(w, r, "/", http.StatusSeeOther)
+	case fault.Is(err, fault.Unauthenticated):
+		http.Redirect(w, r, "/?sign_in=expired", http.StatusSeeOther)
+	default:
+		g.refuse(w, r, err)
+	}
+}
+
+func cookieFor(baseURL, session string, seconds int) http.Cookie {
+	return http.Cookie{
+		Name: sessionCookie, Value: session, Path: "/", MaxAge: seconds,
+		HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: strings.HasPrefix(baseURL, "https:"),
+	}
+}

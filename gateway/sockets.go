@@ -1,0 +1,139 @@
+package gateway
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"github.com/gorilla/websocket"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/policy"
+)
+
+const (
+	subprotocol = "galley.v1"
+	maxSockets  = 50_000
+	// reviewInterval and policy.Staleness together bound how long the socket of
+	// a revoked token stays open.
+	reviewInterval = 2 * time.Second
+)
+
+// sockets is the open websockets.
+type sockets struct {
+	reviewing sync.Once
+	buffers   sync.Pool
+
+	mu   sync.Mutex
+	open map[*socket]bool
+}
+
+func (g *Gateway) socketRoutes() {
+	fullRoute(g, op{Route: "GET /ws", ID: "open-websocket", Summary: "Open the websocket", Role: policy.Viewer, Status: http.StatusSwitchingProtocols},
+		func(ctx context.Context, _ *struct{}) (*huma.StreamResponse, error) {
+			if g.draining.Err() != nil || g.Sockets() >= maxSockets {
+				return nil, fault.New(fault.Unavailable, "this gateway takes no more websockets")
+			}
+			return &huma.StreamResponse{Body: func(stream huma.Context) {
+				r, w := humago.Unwrap(stream)
+				g.upgrade(w, r)
+			}}, nil
+		})
+}
+
+func (g *Gateway) upgrade(w http.ResponseWriter, r *http.Request) {
+	upgrader := websocket.Upgrader{
+		Subprotocols: []string{subprotocol}, ReadBufferSize: 512, WriteBufferSize: 4096, WriteBufferPool: &g.sockets.buffers,
+		CheckOrigin: func(*http.Request) bool { return true }, // ServeHTTP has.
+		Error: func(w http.ResponseWriter, r *http.Request, _ int, reason error) {
+			g.refuse(w, r, withStatus(http.StatusBadRequest, fault.New(fault.Validation, "%w", reason)))
+		},
+	}
+	conn, err := upgrader.Upgrade(w, r, nil)
+	if err != nil {
+		return
+	}
+	s := &socket{gateway: g, conn: conn, caller: callerOf(r.Context())}
+	g.sockets.add(s)
+	g.sockets.reviewing.Do(func() { go g.watchSockets() })
+	if g.draining.Err() != nil {
+		s.close(websocket.CloseServiceRestart, "the gateway is shutting down; reconnect")
+	}
+	go s.serve() // A fresh goroutine holds less memory than the request's.
+}
+
+// Sockets counts the open websockets.
+func (g *Gateway) Sockets() int {
+	g.sockets.mu.Lock()
+	defer g.sockets.mu.Unlock()
+	return len(g.sockets.open)
+}
+
+func (ss *sockets) add(s *socket) {
+	ss.mu.Lock()
+	defer ss.mu.Unlock()
+	if ss.open == nil {
+		ss.open = map[*socket]bool{}
+	}
+	ss.open[s] = true
+}
+
+func (ss *sockets) remove(s *socket) {
+	ss.mu.Lock()
+	defer ss.mu.Unlock()
+	delete(ss.open, s)
+}
+
+func (ss *sockets) all() []*socket {
+	ss.mu.Lock()
+	defer ss.mu.Unlock()
+	return slices.Collect(maps.Keys(ss.open))
+}
+
+func (ss *sockets) closeAll() {
+	var closing sync.WaitGroup
+	for _, s := range ss.all() {
+		closing.Go(func() { s.closeNow(websocket.CloseServiceRestart, "the gateway is shutting down; reconnect") })
+	}
+	closing.Wait()
+}
+
+// watchSockets reviews and pings the sockets until the gateway drains.
+func (g *Gateway) watchSockets() {
+	review, ping := time.NewTicker(reviewInterval), time.NewTicker(pingInterval)
+	defer review.Stop()
+	defer ping.Stop()
+	for {
+		select {
+		case <-review.C:
+			g.reviewSockets(g.draining)
+		case <-ping.C:
+			for _, s := range g.sockets.all() {
+				s.Deliver(nil)
+			}
+		case <-g.draining.Done():
+			return
+		}
+	}
+}
+
+// reviewSockets closes those whose token is revoked or has expired. While the
+// store is away nothing can be revoked, and they stay open.
+func (g *Gateway) reviewSockets(ctx context.Context) {
+	verdicts := map[policy.Digest]error{}
+	for _, s := range g.sockets.all() {
+		err, judged := verdicts[s.caller.digest]
+		if !judged {
+			_, err = g.Tokens.Lookup(ctx, s.caller.digest)
+			verdicts[s.caller.digest] = err
+		}
+		if fault.Is(err, fault.Unauthenticated) {
+			s.close(closeUnauthenticated, err.Error())
+		}
+	}
+}

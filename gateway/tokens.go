@@ -1,0 +1,61 @@
+package gateway
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/galley/galley/artifacts/audit"
+	"github.com/galley/galley/artifacts/policy"
+)
+
+// TokenRequest describes a token to issue.
+type TokenRequest struct {
+	Name      string      `json:"name,omitempty" maxLength:"100" doc:"Who holds it, as history will show."`
+	Role      policy.Role `json:"role" enum:"viewer,editor,owner,admin"`
+	Projects  []string    `json:"projects,omitempty" maxItems:"1000" doc:"Project ids, or * for all."`
+	ExpiresAt *time.Time  `json:"expires_at,omitempty"`
+}
+
+// IssuedToken is a new token, with the secret that is shown only this once.
+type IssuedToken struct {
+	policy.Token
+	Secret string `json:"token"`
+}
+
+type tokenPath struct {
+	ID string `path:"token_id"`
+}
+
+func (g *Gateway) tokenRoutes() {
+	route(g, op{Route: "GET /me", ID: "get-caller", Summary: "Describe the caller's token", Role: policy.Viewer},
+		func(ctx context.Context, _ *struct{}) (policy.Token, error) { return callerOf(ctx).Token, nil })
+	route(g, op{Route: "GET /tokens", ID: "list-tokens", Summary: "List the tokens", Role: policy.Admin}, g.listTokens)
+	route(g, op{Route: "POST /tokens", ID: "create-token", Summary: "Issue a token", Role: policy.Admin, Status: http.StatusCreated}, g.issueToken)
+	emptyRoute(g, op{Route: "DELETE /tokens/{token_id}", ID: "revoke-token", Summary: "Revoke a token, and close its sockets", Role: policy.Admin}, g.revokeToken)
+}
+
+func (g *Gateway) listTokens(ctx context.Context, in *Paged) (List[policy.Token], error) {
+	tokens, err := g.Tokens.List(ctx)
+	if err != nil {
+		return List[policy.Token]{}, err
+	}
+	return pageOf(tokens, *in)
+}
+
+func (g *Gateway) issueToken(ctx context.Context, in *struct{ Body TokenRequest }) (IssuedToken, error) {
+	token, secret, err := g.Tokens.Issue(ctx, policy.Token{Name: in.Body.Name, Role: in.Body.Role, Projects: in.Body.Projects, ExpiresAt: in.Body.ExpiresAt})
+	if err == nil {
+		g.audit(ctx, audit.Service(g.Store), "token.issued", map[string]any{"token_id": token.ID, "role": token.Role, "projects": token.Projects})
+	}
+	return IssuedToken{token, secret}, err
+}
+
+func (g *Gateway) revokeToken(ctx context.Context, in *tokenPath) error {
+	if err := g.Tokens.Revoke(ctx, in.ID); err != nil {
+		return err
+	}
+	g.audit(ctx, audit.Service(g.Store), "token.revoked", map[string]any{"token_id": in.ID})
+	g.reviewSockets(ctx)
+	return nil
+}
