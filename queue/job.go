@@ -55,6 +55,8 @@ func (j Job) Decode(result any) error {
 		return json.Unmarshal(j.Result, result)
 	case Failed:
 		return j.Error
+	case Waiting:
+		return fault.New(fault.Unavailable, "job %s is waiting to be resumed: %w", j.ID, j.Error)
 	}
 	return fault.New(fault.Conflict, "job %s has no result: it is %s", j.ID, j.State)
 }

@@ -1,0 +1,3 @@
+gateway: galley gateway
+worker: galley worker
+scheduler: galley scheduler

@@ -1,0 +1,119 @@
+// Package cli is the galley command. Each command has a file.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/ops/stack"
+)
+
+// The exit statuses.
+const (
+	exitFailed   = 1
+	exitBadInput = 2
+)
+
+// errQuiet ends a command with status 1 when it has already said why.
+var errQuiet = errors.New("failed")
+
+func commands() []*cli.Command {
+	return []*cli.Command{
+		upCommand(),
+		importCommand(),
+		projectCommand(),
+		jobCommand(),
+		tokenCommand(),
+		signInCommand(),
+		gatewayCommand(),
+		workerCommand(),
+		schedulerCommand(),
+	}
+}
+
+// App returns the tree of commands.
+func App() *cli.App {
+	app := &cli.App{
+		Name: "galley", Usage: "an editorial service for book-length fiction", Version: stack.Version(),
+		Commands: commands(), EnableBashCompletion: true, DisableSliceFlagSeparator: true,
+		ExitErrHandler: func(*cli.Context, error) {}, OnUsageError: usageError, Action: noSuchCommand,
+	}
+	complete(app.Commands)
+	return app
+}
+
+// complete makes every command report bad usage as an error.
+func complete(commands []*cli.Command) {
+	for _, command := range commands {
+		command.OnUsageError, command.HideHelpCommand = usageError, true
+		if len(command.Subcommands) > 0 {
+			complete(command.Subcommands)
+		}
+		if command.Action == nil {
+			command.Action = noSuchCommand
+		}
+	}
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	return fault.New(fault.Validation, "%w; see %s --help", err, c.Command.HelpName)
+}
+
+func noSuchCommand(c *cli.Context) error {
+	if !c.Args().Present() {
+		return cli.ShowSubcommandHelp(c)
+	}
+	return usageError(c, fmt.Errorf("there is no command %q", c.Args().First()), false)
+}
+
+// Main runs the command that the process was given, and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+
+	app := App()
+	args := arrange(app, os.Args[1:])
+	err := app.RunContext(ctx, append([]string{"galley"}, args...))
+	if err == nil {
+		return 0
+	}
+	if errors.Is(err, errQuiet) {
+		return exitFailed
+	}
+	failure := fault.From(err)
+	if _, unknownTopic := errors.AsType[helpError](err); unknownTopic {
+		failure.Code = fault.Validation
+	} else if ctx.Err() != nil {
+		failure.Message = "interrupted"
+	}
+	fmt.Fprintln(os.Stderr, "galley:", printable(failure.Message))
+	if slices.Contains(args, "--json") {
+		_ = json.NewEncoder(os.Stdout).Encode(map[string]any{"error": failure}) // Standard error has it too.
+	}
+	if failure.Code == fault.Validation || failure.Code == fault.NotFound {
+		return exitBadInput
+	}
+	return exitFailed
+}
+
+// helpError is how the library refuses help on an unknown command.
+type helpError interface {
+	error
+	ExitCode() int
+}
+
+// examples formats a command's description, and lines that show it in use.
+func examples(description string, lines ...string) string {
+	return strings.TrimSpace(description + "\n\nExamples:\n  " + strings.Join(lines, "\n  "))
+}

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// home is what galley up keeps in the data folder, so that the same user's
+// other commands find it with no setting.
+type home struct {
+	Version int    `json:"version"`
+	URL     string `json:"url"`
+	// Token is the administrator's, if galley up made it.
+	Token string `json:"token,omitempty"`
+}
+
+func homeFile(data string) string { return filepath.Join(data, "server.json") }
+
+// readHome takes a file that cannot be read for none: galley up writes a new one.
+func readHome(data string) (h home) {
+	if content, err := os.ReadFile(homeFile(data)); err != nil || json.Unmarshal(content, &h) != nil {
+		return home{}
+	}
+	return h
+}
+
+func (h home) write(data string) error {
+	h.Version = 1
+	content, err := json.Marshal(h)
+	draft := homeFile(data) + ".new"
+	if err = errors.Join(err, os.MkdirAll(data, 0o700), os.WriteFile(draft, content, 0o600)); err == nil {
+		err = os.Rename(draft, homeFile(data))
+	}
+	if err != nil {
+		return fmt.Errorf("keep the administrator's token: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/gateway"
+	"github.com/galley/galley/ops/client"
+	"github.com/galley/galley/queue/tasks"
+)
+
+func importCommand() *cli.Command {
+	return &cli.Command{
+		Name: "import", Usage: "bring a manuscript into the server", ArgsUsage: "FILE",
+		Description: examples("The project is created if need be. Importing again replaces its text, and history keeps the old.",
+			"galley import draft.docx", "galley import chapters/ --project tidewater"),
+		Flags:  []cli.Flag{projectFlag()},
+		Action: action(runImport),
+	}
+}
+
+func runImport(c *call) error {
+	path, err := c.operand("FILE")
+	if err != nil {
+		return err
+	}
+	file, err := readManuscript(path)
+	if err != nil {
+		return err
+	}
+	project := gateway.Project{ID: c.String("project")}
+	if project.ID != "" {
+		err = c.server.Get(c.ctx, client.Project(project.ID), nil)
+	}
+	if project.ID == "" || fault.Is(err, fault.NotFound) {
+		// A bad file must leave no empty project behind, so it is tried here first.
+		if err = c.tryImport(file); err == nil {
+			err = c.server.Post(c.ctx, "/projects", gateway.NewProject{ID: project.ID}, &project)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	imported, err := c.upload(c.server, project.ID, file, false)
+	if err != nil {
+		return err
+	}
+	c.notices(imported.Notices)
+	return c.show(struct {
+		ProjectID string `json:"project_id"`
+		tasks.Imported
+	}{project.ID, imported}, func() {
+		c.printf("Imported %s into project %s: %s, %s, %s.\n", printable(cmp.Or(imported.Title, path)), project.ID,
+			counted(imported.Chapters, "chapter"), counted(imported.Scenes, "scene"), counted(imported.Words, "word"))
+	})
+}
+
+func (c *call) tryImport(file manuscriptFile) error {
+	trial, err := c.throwaway()
+	if err == nil {
+		err = trial.Post(c.ctx, "/projects", gateway.NewProject{ID: "trial"}, nil)
+	}
+	if err == nil {
+		_, err = c.upload(trial, "trial", file, false)
+	}
+	return err
+}
+
+// manuscriptFile is a file, or a folder as a ZIP.
+type manuscriptFile struct {
+	path, name string
+	data       []byte
+}
+
+func readManuscript(path string) (manuscriptFile, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return manuscriptFile{}, fault.New(fault.Validation, "%w", err)
+	}
+	return manuscriptFile{path, filepath.Base(path), data}, nil
+}
+
+func (c *call) upload(server *client.Client, project string, file manuscriptFile, sourceMap bool) (imported tasks.Imported, err error) {
+	query := url.Values{"filename": {file.name}, "source_map": {fmt.Sprint(sourceMap)}}
+	if err := c.runJob(server, client.Request{Path: client.Project(project, "imports"), Query: query, Body: file.data}, &imported); err != nil {
+		return imported, fmt.Errorf("%s: %w", file.path, err)
+	}
+	return imported, nil
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+
+	"github.com/urfave/cli/v2"
+	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/gateway"
+	"github.com/galley/galley/ops/stack"
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/queue/tasks"
+)
+
+//go:embed sample.md
+var sampleStory []byte
+
+func upCommand() *cli.Command {
+	return &cli.Command{
+		Name: "up", Usage: "run everything in one process, and print the sign-in link",
+		Description: examples("With no settings it needs nothing installed, and keeps your work in the data folder.",
+			"galley up", "galley up --listen 127.0.0.1:9000 --data ~/books/galley"),
+		Flags:  append(settingFlags(false), &cli.BoolFlag{Name: "no-sample", Usage: "do not offer the sample story to an empty store"}),
+		Action: action(runUp),
+	}
+}
+
+func runUp(c *call) error {
+	kept := readHome(c.config.Data)
+	firstRun := kept.URL == ""
+	if c.config.Token == "" {
+		kept.Token = cmp.Or(kept.Token, policy.NewSecret())
+		c.config.Token = kept.Token
+	}
+	s, err := c.openStack()
+	if err != nil {
+		return err
+	}
+	listener, err := s.Listen()
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	kept.URL = s.URL(listener)
+	if err := kept.write(c.config.Data); err != nil {
+		return err
+	}
+	code, err := s.Tokens.NewSignIn(c.ctx, policy.DigestOf(c.config.Token))
+	if err != nil {
+		return err
+	}
+	if firstRun && !c.Bool("no-sample") {
+		if err := offerSample(c.ctx, s); err != nil {
+			s.Log.Warn("the sample story was not imported", zap.Error(err))
+		}
+	}
+
+	roles, ctx := errgroup.WithContext(c.ctx)
+	roles.Go(func() error { return s.RunGateway(ctx, listener) })
+	roles.Go(func() error { return s.RunWorker(ctx) })
+	roles.Go(func() error { return s.RunScheduler(ctx) })
+	link := cmp.Or(c.config.PublicURL, kept.URL) + gateway.SignInPath + code
+	roles.Go(func() error {
+		return c.show(map[string]string{"url": kept.URL, "sign_in_url": link}, func() {
+			c.printf("\nGalley is running. Open this link to sign in:\n\n    %s\n\nIt works once, within ten minutes; galley sign-in makes another. Press Ctrl-C to stop.\n\n", link)
+		})
+	})
+	return roles.Wait()
+}
+
+// offerSample gives an empty store a story with a few faults to find.
+func offerSample(ctx context.Context, s *stack.Stack) error {
+	const id = "sample"
+	if ids, err := s.Projects.IDs(ctx); err != nil || len(ids) > 0 {
+		return err
+	}
+	if _, err := s.Projects.Create(ctx, id, policy.AdminID); err != nil {
+		return err
+	}
+	upload, err := s.Projects.Open(id).PutUpload(ctx, sampleStory)
+	if err == nil {
+		_, err = s.Queue.Submit(ctx, queue.Order{Project: id, Actor: policy.AdminID}, tasks.Import{Upload: upload, Filename: "sample.md"})
+	}
+	return err
+}

@@ -1,0 +1,63 @@
+package stack
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/gateway"
+)
+
+// Listen opens the gateway's address.
+func (s *Stack) Listen() (net.Listener, error) {
+	listener, err := net.Listen("tcp", s.Config.Listen)
+	if err != nil {
+		return nil, fault.New(fault.Unavailable, "%w; is Galley running already? GALLEY_LISTEN chooses another address", err)
+	}
+	return listener, nil
+}
+
+// URL is where this machine reaches a listener.
+func (s *Stack) URL(listener net.Listener) string {
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + address.String()
+}
+
+// RunGateway serves until ctx ends, and then lets requests finish.
+func (s *Stack) RunGateway(ctx context.Context, listener net.Listener) error {
+	door := gateway.New(gateway.Options{
+		Store: s.Store, Projects: s.Projects, Tokens: s.Tokens, Queue: s.Queue, Log: s.Log, Version: Version(),
+		PublicURL: s.Config.PublicURL, Origins: s.Config.Origins,
+	})
+	defer door.Close()
+	server := &http.Server{
+		Handler: door, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		ErrorLog: zap.NewStdLog(s.Log.Named("http")),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	s.Log.Info("the gateway is listening", zap.String("url", s.URL(listener)))
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	door.Drain()
+	if s.throwaway {
+		return server.Close()
+	}
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.Config.Drain)
+	defer cancel()
+	if err := server.Shutdown(draining); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}

@@ -1,0 +1,38 @@
+package stack
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/queue/tasks"
+)
+
+// RunScheduler submits a tick for each interval until ctx ends, starting with
+// the present one, so that a laptop that is seldom on still gets its backups.
+// A tick's key is its number, so any number of schedulers make it once.
+func (s *Stack) RunScheduler(ctx context.Context) error {
+	interval := s.Config.TickInterval
+	s.Log.Info("the scheduler is running", zap.Duration("interval", interval))
+	for submitted := int64(-1); ; {
+		number := time.Now().UnixNano() / int64(interval)
+		tick := tasks.Tick{Number: number, At: time.Unix(0, number*int64(interval)).UTC(), Interval: interval}
+		if number != submitted {
+			order := queue.Order{Actor: "scheduler", Key: fmt.Sprint("tick:", interval, ":", number)}
+			if _, err := s.Queue.Submit(ctx, order, tick); err == nil {
+				submitted = number
+			} else if ctx.Err() == nil {
+				s.Log.Warn("the tick will be tried again", zap.Error(err))
+			}
+		}
+		select {
+		// A timer stands still while the machine sleeps, so the clock is read often.
+		case <-time.After(min(time.Until(tick.At.Add(interval)), 5*time.Second)):
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package stack
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+
+	"go.uber.org/zap"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/sandbox"
+	"github.com/galley/galley/workers/overseer"
+)
+
+// RunWorker works until ctx ends, and then drains.
+func (s *Stack) RunWorker(ctx context.Context) error {
+	c := s.Config
+	concurrency := cmp.Or(c.Concurrency, max(runtime.GOMAXPROCS(0), 2))
+	slots, err := slotsOf(c.Queues, concurrency, c.ModelSlots)
+	if err != nil {
+		return err
+	}
+	limits := sandbox.Limits{Wall: c.JobTimeout, CPU: c.JobTimeout, Memory: int64(c.JobMemoryMiB) << 20}
+	options := overseer.Options{
+		Store: s.Store, Projects: s.Projects, Tokens: s.Tokens, Queue: s.Queue, Throwaway: s.throwaway,
+		Bulk: sandbox.NewPool(sandbox.Options{Size: concurrency, Limits: limits}),
+	}
+	defer options.Bulk.Close()
+	if options.Quick = options.Bulk; !s.throwaway { // One command has nobody to keep waiting.
+		options.Quick = sandbox.NewPool(sandbox.Options{Size: concurrency, Limits: limits})
+		defer options.Quick.Close()
+	}
+	options.Quick.Warm(1)
+	for _, problem := range c.Problems {
+		options.Problems = append(options.Problems, problem.Message)
+	}
+
+	worker := s.Queue.NewWorker(slots)
+	overseer.New(options).Register(worker)
+	s.Log.Info("the worker is running", zap.Any("slots", slots))
+	var reconciling sync.WaitGroup
+	reconciling.Go(func() { s.Queue.Reconcile(ctx) })
+	worker.Run(ctx, c.Drain)
+	reconciling.Wait()
+	return nil
+}
+
+func slotsOf(queues []string, concurrency, modelSlots int) (map[queue.Lane]int, error) {
+	slots := map[queue.Lane]int{}
+	for _, name := range queues {
+		lane := queue.Lane(name)
+		if !slices.Contains(queue.Lanes(), lane) {
+			return nil, fault.New(fault.Validation, "GALLEY_QUEUES names %q, which is not one of %v", name, queue.Lanes())
+		}
+		if slots[lane] = concurrency; lane == queue.Model {
+			slots[lane] = max(modelSlots, 1)
+		}
+	}
+	return slots, nil
+}

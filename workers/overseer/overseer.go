@@ -1,0 +1,55 @@
+// Package overseer composes the services. It admits their tasks, hands each
+// what it needs of the others, and conducts the flows that span them.
+package overseer
+
+import (
+	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/artifacts/store"
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/sandbox"
+	"github.com/galley/galley/workers/ingest"
+)
+
+// Options are what the services stand on.
+type Options struct {
+	Store    *store.Store
+	Projects *history.Projects
+	Tokens   *policy.Tokens
+	Queue    *queue.Queue
+	// Quick runs the engines of interactive tasks, and Bulk those of the rest,
+	// so that a backlog of books never holds up a save.
+	Quick, Bulk *sandbox.Pool
+	// Throwaway is set in a command that works on a file. Nothing runs unasked.
+	Throwaway bool
+	// Problems are the settings that are invalid, for status.
+	Problems []string
+}
+
+// Overseer holds the services of one worker.
+type Overseer struct {
+	Options
+	ingest *ingest.Service
+}
+
+// Engines lists what may run in a subprocess, for sandbox.Serve.
+func Engines() []sandbox.Runnable {
+	var engines []sandbox.Runnable
+	engines = append(engines, ingest.Engines()...)
+	return engines
+}
+
+// New composes the services. It starts nothing and does no I/O.
+func New(options Options) *Overseer {
+	o := &Overseer{Options: options}
+	o.ingest = &ingest.Service{Pool: o.Bulk}
+	return o
+}
+
+// Register gives a worker the handler of every kind of task.
+func (o *Overseer) Register(w *queue.Worker) {
+	queue.Handle(w, o.tick)
+	queue.Handle(w, o.snapshotted)
+	queue.Handle(w, o.status)
+	queue.Handle(w, o.ingest.Import)
+}
