@@ -84,6 +84,11 @@ type sceneSave struct {
 	Body SceneWrite
 }
 
+type sceneChange struct {
+	InScene
+	Conditional
+}
+
 type outlineSave struct {
 	InProject
 	Conditional
@@ -95,6 +100,7 @@ func (g *Gateway) sceneRoutes() {
 	fullRoute(g, op{Route: "PUT /projects/{project_id}/outline", ID: "save-outline", Summary: "Reorder and rename parts, chapters and scenes", Role: policy.Editor}, g.saveOutline)
 	fullRoute(g, op{Route: "GET /projects/{project_id}/scenes/{scene_id}", ID: "get-scene", Summary: "Read a scene", Role: policy.Viewer}, g.getScene)
 	fullRoute(g, op{Route: "PUT /projects/{project_id}/scenes/{scene_id}", ID: "save-scene", Summary: "Save a scene; a stale save is refused, and its text kept", Role: policy.Editor}, g.saveScene)
+	emptyRoute(g, op{Route: "DELETE /projects/{project_id}/scenes/{scene_id}", ID: "delete-scene", Summary: "Delete a scene; history keeps it", Role: policy.Editor}, g.deleteScene)
 }
 
 func (g *Gateway) getScene(ctx context.Context, in *InScene) (*versioned[Scene], error) {
@@ -111,6 +117,14 @@ func (g *Gateway) saveScene(ctx context.Context, in *sceneSave) (*versioned[Scen
 		SceneID: in.SceneID, BaseVersion: base, Author: callerOf(ctx).Actor(), Title: in.Body.Title, Text: in.Body.Text, Meta: in.Body.Meta,
 	})
 	return sceneAnswer(scene), failedCondition(err)
+}
+
+func (g *Gateway) deleteScene(ctx context.Context, in *sceneChange) error {
+	base, err := in.base()
+	if err == nil {
+		_, err = g.commit(ctx, in.ProjectID, history.ReasonOutline, func(d *history.Draft) error { return d.DeleteScene(ctx, in.SceneID, base) })
+	}
+	return failedCondition(err)
 }
 
 func (g *Gateway) getOutline(ctx context.Context, in *InProject) (*versioned[manuscript.Outline], error) {

@@ -110,12 +110,10 @@ func (q *Queue) Resume(ctx context.Context, id string) (Job, error) {
 // Unfinished returns a project's journalled jobs that have not ended, newest
 // first. Any that Redis has forgotten is enqueued again.
 func (q *Queue) Unfinished(ctx context.Context, project string) ([]Job, error) {
-	ids, err := q.journal.ids(ctx, openFolder)
+	ids, err := q.journal.unfinished(ctx, project)
 	if err != nil {
 		return nil, err
 	}
-	prefix := jobPrefix + shelfOf(project)
-	ids = slices.DeleteFunc(ids, func(id string) bool { return checkJobID(id) != nil || id[:len(prefix)] != prefix })
 	jobs, err := store.Map(ctx, ids, q.Job)
 	jobs = slices.DeleteFunc(jobs, func(job Job) bool { return job.State.Ended() || job.ProjectID != project })
 	slices.SortFunc(jobs, func(a, b Job) int { return b.CreatedAt.Compare(a.CreatedAt) })
@@ -145,4 +143,20 @@ func (q *Queue) Ended(ctx context.Context, project, after string, limit int) (jo
 		return r.Job, err
 	})
 	return slices.DeleteFunc(jobs, func(job Job) bool { return job.ID == "" || job.ProjectID != project }), next, err
+}
+
+// Pinned returns the earliest entry of a project's log that an unfinished job
+// may still read, and whether there is such a job.
+func (q *Queue) Pinned(ctx context.Context, project string) (seq int64, pinned bool, err error) {
+	ids, err := q.journal.unfinished(ctx, project)
+	for _, id := range ids {
+		job, isOpen, err := q.journal.entry(ctx, id)
+		if err != nil {
+			return 0, false, err
+		}
+		if isOpen && (!pinned || job.Since < seq) {
+			seq, pinned = job.Since, true
+		}
+	}
+	return seq, pinned, err
 }

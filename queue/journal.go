@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"path"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/galley/galley/artifacts/store"
@@ -92,6 +94,12 @@ func (j journal) ids(ctx context.Context, folder string) ([]string, error) {
 		ids[i] = path.Base(object.Key)
 	}
 	return ids, err
+}
+
+func (j journal) unfinished(ctx context.Context, project string) ([]string, error) {
+	ids, err := j.ids(ctx, openFolder)
+	prefix := jobPrefix + shelfOf(project)
+	return slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, prefix) }), err
 }
 
 // ExpireJobs deletes the records of jobs that ended before a time, though never

@@ -1,0 +1,36 @@
+// Package integration tests the whole of Galley, as its users meet it.
+package integration
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/galley/galley/ops/cli"
+	"github.com/galley/galley/sandbox"
+	"github.com/galley/galley/workers/overseer"
+)
+
+// galleyPath is this test binary under the name galley, which makes it the program.
+var galleyPath string
+
+func TestMain(m *testing.M) {
+	sandbox.Serve(overseer.Engines()...)
+	if filepath.Base(os.Args[0]) == "galley" {
+		os.Exit(cli.Main())
+	}
+	folder, err := os.MkdirTemp("", "galley-bin-")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(folder)
+	self, err := os.Executable()
+	if err != nil {
+		panic(err)
+	}
+	galleyPath = filepath.Join(folder, "galley")
+	if err := os.Symlink(self, galleyPath); err != nil {
+		panic(err)
+	}
+	m.Run()
+}

@@ -1,0 +1,177 @@
+package integration
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/gateway"
+	"github.com/galley/galley/ops/client"
+	"github.com/galley/galley/ops/config"
+	"github.com/galley/galley/ops/stack"
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/queue/tasks"
+)
+
+const adminToken = "token-of-the-administrator"
+
+// api is a caller of a gateway. Its helpers fail the test on an error.
+type api struct {
+	*client.Client
+	t *testing.T
+}
+
+// service is a gateway and a worker in this process, called as the administrator.
+type service struct {
+	api
+	stack  *stack.Stack
+	logged *observer.ObservedLogs
+}
+
+// serve starts a service on a new folder, with settings such as "GALLEY_QUEUES=bulk".
+func serve(t *testing.T, settings ...string) service {
+	t.Helper()
+	c, err := config.Load(nil, append([]string{"HOME=" + t.TempDir(), "GALLEY_LISTEN=127.0.0.1:0", "GALLEY_TOKEN=" + adminToken, "GALLEY_DRAIN=1ms", "GALLEY_JOB_TIMEOUT=3m"}, settings...))
+	must(t, err)
+	core, logged := observer.New(zap.InfoLevel)
+	s, err := stack.Open(t.Context(), c, zap.New(core))
+	must(t, err)
+	listener, err := s.Listen()
+	must(t, err)
+	ctx, stop := context.WithCancel(context.Background())
+	failures := make(chan error, 2)
+	go func() { failures <- s.RunGateway(ctx, listener) }()
+	go func() { failures <- s.RunWorker(ctx) }()
+	t.Cleanup(func() {
+		if t.Failed() {
+			for _, entry := range logged.All() {
+				t.Log(entry.Message, entry.ContextMap())
+			}
+		}
+		stop()
+		must(t, <-failures)
+		must(t, <-failures)
+		s.Close()
+	})
+	return service{api{&client.Client{URL: s.URL(listener), Token: adminToken}, t}, s, logged}
+}
+
+// user returns a user whose commands talk to this gateway with this token.
+func (a api) user() *user { return newUser(a.t, "GALLEY_URL="+a.URL, "GALLEY_TOKEN="+a.Token) }
+
+// as issues a token, and returns a caller that holds it.
+func (a api) as(role policy.Role, projects ...string) api {
+	a.t.Helper()
+	var issued gateway.IssuedToken
+	a.post("/tokens", gateway.TokenRequest{Role: role, Projects: projects}, &issued)
+	return api{&client.Client{URL: a.URL, Token: issued.Secret}, a.t}
+}
+
+func (a api) get(path string, result any) {
+	a.t.Helper()
+	must(a.t, a.Get(a.t.Context(), path, result))
+}
+
+func (a api) post(path string, body, result any) {
+	a.t.Helper()
+	must(a.t, a.Post(a.t.Context(), path, body, result))
+}
+
+// set patches a project's settings.
+func (a api) set(project string, patch map[string]any) {
+	a.t.Helper()
+	must(a.t, a.Do(a.t.Context(), client.Request{Method: http.MethodPatch, Path: client.Project(project), Body: patch}, nil))
+}
+
+// job posts to a job route, and returns the job when it has ended or waits.
+func (a api) job(request client.Request) queue.Job {
+	a.t.Helper()
+	ctx, cancel := context.WithTimeout(a.t.Context(), patience)
+	defer cancel()
+	job, err := a.Run(ctx, request, nil)
+	must(a.t, err)
+	return job
+}
+
+// result runs a job that must succeed, and decodes its result.
+func (a api) result(path string, body, result any) {
+	a.t.Helper()
+	must(a.t, a.job(client.Request{Path: path, Body: body}).Decode(result))
+}
+
+// book creates a project from Markdown. Its scenes are sc_0001 and so on.
+func (a api) book(project, markdown string) (imported tasks.Imported) {
+	a.t.Helper()
+	a.post("/projects", gateway.NewProject{ID: project}, nil)
+	request := client.Request{Path: client.Project(project, "imports"), Query: url.Values{"filename": {"book.md"}}, Body: []byte(markdown)}
+	must(a.t, a.job(request).Decode(&imported))
+	return imported
+}
+
+func (a api) scene(project, id string) (scene gateway.Scene) {
+	a.t.Helper()
+	a.get(client.Project(project, "scenes", id), &scene)
+	return scene
+}
+
+// trySave saves text against a version.
+func (a api) trySave(project, id, version, text string) (saved gateway.Scene, err error) {
+	err = a.Do(a.t.Context(), client.Request{
+		Method: http.MethodPut, Path: client.Project(project, "scenes", id),
+		Header: http.Header{"If-Match": {version}}, Body: map[string]string{"text": text},
+	}, &saved)
+	return saved, err
+}
+
+// save replaces a scene's text, whatever it is.
+func (a api) save(project, id, text string) gateway.Scene {
+	a.t.Helper()
+	saved, err := a.trySave(project, id, "*", text)
+	must(a.t, err)
+	return saved
+}
+
+// wantFault checks an error's code, and that its message names a cause.
+func wantFault(t *testing.T, err error, code fault.Code, cause string) {
+	t.Helper()
+	if !fault.Is(err, code) || !strings.Contains(err.Error(), cause) {
+		t.Errorf("got the error %v, want %s with %q", err, code, cause)
+	}
+}
+
+// generatedBook is Markdown with two scenes in each chapter. Each scene has
+// about so many words, and "the the" once.
+func generatedBook(seed uint64, chapters, sceneWords int) string {
+	random := rand.New(rand.NewPCG(seed, 0))
+	pick := func(words string) string {
+		list := strings.Fields(words)
+		return list[random.IntN(len(list))]
+	}
+	const things = "lantern harbour letter kettle ladder window orchard bridge saddle basket mirror anchor"
+	var book strings.Builder
+	book.WriteString("---\ntitle: Generated\nauthor: Nobody\n---\n")
+	for scene := range 2 * chapters {
+		if scene%2 == 0 {
+			fmt.Fprintf(&book, "\n# Chapter %d\n\n", scene/2+1)
+		} else {
+			book.WriteString("\n* * *\n\n")
+		}
+		fmt.Fprintf(&book, "Maren counted %d steps to the the %s.", scene+2, pick(things))
+		for sentence := range sceneWords / 9 {
+			book.WriteString([]string{"\n\n", " ", " ", " ", " "}[sentence%5])
+			fmt.Fprintf(&book, "%s %s the %s %s %s the *%s* %s.", pick("Maren Tobias She He Nobody"), pick("carried mended found painted watched lifted"),
+				pick("green broken quiet narrow heavy little"), pick(things), pick("beside behind near beyond"), pick("cold distant grey northern"), pick(things))
+		}
+		book.WriteString("\n")
+	}
+	return book.String()
+}

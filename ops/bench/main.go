@@ -1,0 +1,42 @@
+// Bench measures Galley, where it can beside a peer in the same run.
+//
+//	go run ./ops/bench NAME [flags]
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/galley/galley/sandbox"
+	"github.com/galley/galley/workers/overseer"
+)
+
+// benchmark is one command. It parses its own flags, and prints Markdown.
+type benchmark struct {
+	name, summary string
+	run           func(args []string, out io.Writer) error
+}
+
+func benchmarks() []benchmark {
+	return []benchmark{}
+}
+
+func main() {
+	sandbox.Serve(overseer.Engines()...)
+	for _, b := range benchmarks() {
+		if len(os.Args) < 2 || os.Args[1] != b.name {
+			continue
+		}
+		if err := b.run(os.Args[2:], os.Stdout); err != nil {
+			fmt.Fprintln(os.Stderr, "bench:", err)
+			os.Exit(1)
+		}
+		return
+	}
+	fmt.Fprintln(os.Stderr, "usage: go run ./ops/bench NAME [flags]")
+	for _, b := range benchmarks() {
+		fmt.Fprintf(os.Stderr, "  %-12s %s\n", b.name, b.summary)
+	}
+	os.Exit(2)
+}
