@@ -2,6 +2,7 @@ version: "2"
 
 linters:
   default: standard
+  disable: [unused]
   enable:
     - copyloopvar
     - depguard

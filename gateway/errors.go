@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 
@@ -84,9 +85,7 @@ func (g *Gateway) explain(ctx context.Context, err error) *httpProblem {
 // refuse answers a request with an error.
 func (g *Gateway) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	p := g.explain(r.Context(), err)
-	for name, values := range p.GetHeaders() {
-		w.Header()[name] = values
-	}
+	maps.Copy(w.Header(), p.GetHeaders())
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(p.status)
 	_ = json.NewEncoder(w).Encode(p) // The client may have gone.
