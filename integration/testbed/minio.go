@@ -52,21 +52,22 @@ func MinIO(t testing.TB) Bucket {
 		shared.Lock()
 		defer shared.Unlock()
 		if shared.users--; shared.users == 0 {
-			shared.server.remove()
+			shared.server.Remove()
 		}
 	})
-	return newBucket(shared.server)
+	return NewBucket(shared.server)
 }
 
 // MinIOServer is MinIO for a test that kills it. Its objects survive that.
 func MinIOServer(t testing.TB) (*Server, Bucket) {
 	t.Helper()
 	server := launchMinIO(t)
-	t.Cleanup(server.remove)
-	return server, newBucket(server)
+	t.Cleanup(server.Remove)
+	return server, NewBucket(server)
 }
 
-func newBucket(s *Server) Bucket {
+// NewBucket names a new bucket on a MinIO.
+func NewBucket(s *Server) Bucket {
 	return Bucket{store.S3Config{
 		URL:       "http://" + s.Addr + "/test-" + strings.ToLower(rand.Text()),
 		AccessKey: minioUser, SecretKey: minioPassword, Region: minioRegion,
@@ -75,9 +76,18 @@ func newBucket(s *Server) Bucket {
 
 func launchMinIO(t testing.TB) *Server {
 	t.Helper()
-	program := Tool(t, "minio")
-	server, err := launch(func(s *Server) *exec.Cmd {
-		cmd := exec.Command(program, "server", "--quiet", "--address", s.Addr, "data")
+	Tool(t, "minio")
+	server, err := StartMinIO()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return server
+}
+
+// StartMinIO starts a MinIO for a benchmark, which removes it.
+func StartMinIO() (*Server, error) {
+	return launch(func(s *Server) *exec.Cmd {
+		cmd := exec.Command("minio", "server", "--quiet", "--address", s.Addr, "data")
 		cmd.Env = []string{
 			"HOME=" + s.dir, "PATH=" + os.Getenv("PATH"),
 			"MINIO_ROOT_USER=" + minioUser, "MINIO_ROOT_PASSWORD=" + minioPassword,
@@ -86,10 +96,6 @@ func launchMinIO(t testing.TB) *Server {
 		}
 		return cmd
 	}, minioAnswers)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return server
 }
 
 func minioAnswers(s *Server) bool {

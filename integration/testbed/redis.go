@@ -20,17 +20,22 @@ func Redis(t testing.TB) string {
 // it starts again empty. The options are added to its command line.
 func RedisServer(t testing.TB, options ...string) *Server {
 	t.Helper()
-	program := Tool(t, "redis-server")
-	server, err := launch(func(s *Server) *exec.Cmd {
-		host, port, _ := strings.Cut(s.Addr, ":")
-		arguments := []string{"--bind", host, "--port", port, "--save", "", "--appendonly", "no"}
-		return exec.Command(program, append(arguments, options...)...)
-	}, redisAnswers)
+	Tool(t, "redis-server")
+	server, err := StartRedis(options...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(server.remove)
+	t.Cleanup(server.Remove)
 	return server
+}
+
+// StartRedis is RedisServer for a benchmark, which removes it.
+func StartRedis(options ...string) (*Server, error) {
+	return launch(func(s *Server) *exec.Cmd {
+		host, port, _ := strings.Cut(s.Addr, ":")
+		arguments := []string{"--bind", host, "--port", port, "--save", "", "--appendonly", "no"}
+		return exec.Command("redis-server", append(arguments, options...)...)
+	}, redisAnswers)
 }
 
 func redisAnswers(s *Server) bool {

@@ -44,7 +44,7 @@ func launch(command func(*Server) *exec.Cmd, ready func(*Server) bool) (*Server,
 		}
 	}
 	if err != nil {
-		s.remove()
+		s.Remove()
 		return nil, err
 	}
 	return s, nil
@@ -97,7 +97,8 @@ func (s *Server) Kill() {
 	}
 }
 
-func (s *Server) remove() {
+// Remove kills the server and deletes its folder.
+func (s *Server) Remove() {
 	s.Kill()
 	_ = os.RemoveAll(s.dir) // A leftover temporary folder fails no test.
 }

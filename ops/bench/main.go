@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/galley/galley/ops/bench/delivery"
 	"github.com/galley/galley/sandbox"
 	"github.com/galley/galley/workers/overseer"
 )
@@ -19,7 +20,9 @@ type benchmark struct {
 }
 
 func benchmarks() []benchmark {
-	return []benchmark{}
+	return []benchmark{
+		{"delivery", "waking and throughput of the queue, beside stock Asynq", delivery.Run},
+	}
 }
 
 func main() {
