@@ -22,7 +22,7 @@ type paragraph struct {
 	last     runFormat        // Of the text before.
 	smallest int              // The least size of its text.
 	inLink   bool
-	rule     bool // It holds a horizontal line.
+	rule     bool // It holds a horizontal line or an ornament.
 	numbered bool
 	changed  bool
 }
@@ -164,13 +164,15 @@ func (p *paragraph) picture(drawing xmlscan.Node) {
 			box.read(node)
 			p.doc.Report.Count(boxes, 1)
 			image = false
+		case node.Name == "extent" && p.format.centred == on:
+			const tallestOrnament = 460_000 // Half an inch.
+			p.rule = number(node.Attr("cy")) <= tallestOrnament
 		case node.Attr("hr") == "t", node.Name == "prstGeom" && node.Attr("prst") == "line":
 			p.rule, image = true, false
 		}
 	}
 	if image {
 		p.doc.Report.Count(flow.Images, 1)
-		p.before |= flow.Spaced
 	}
 }
 

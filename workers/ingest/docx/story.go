@@ -127,7 +127,7 @@ func (p *paragraph) finish() {
 	case p.style.purpose == contents && !empty:
 		p.doc.Report.Count(flow.Contents, 1)
 	case p.style.purpose == furniture && strings.EqualFold(out.Plain(), "by"):
-	case empty && (p.rule || p.format.ruled || out.Role == flow.SceneBreak):
+	case empty && !p.inNotes && (p.rule || p.format.ruled || out.Role == flow.SceneBreak):
 		p.add(flow.Paragraph{Role: flow.SceneBreak})
 	case empty && (!p.isHeading() || p.format.newPage != on):
 		p.before |= flow.Spaced | out.Look&flow.NewPage
@@ -182,6 +182,9 @@ func (p *paragraph) addText(out flow.Paragraph) {
 			p.setIn = append(p.setIn, len(*p.out))
 		}
 		p.add(piece)
+	}
+	if p.format.ruled && out.Role == flow.Text && !p.inNotes && flow.EndsSentence(out.Plain()) {
+		p.add(flow.Paragraph{Role: flow.SceneBreak}) // Word turns a typed "***" into a line under the paragraph before.
 	}
 }
 

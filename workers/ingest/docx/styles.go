@@ -109,9 +109,13 @@ func readParagraphFormat(properties xmlscan.Node) (f paragraphFormat) {
 				}
 			}
 		case "pBdr":
+			var sides []string
 			for side := range node.Children() {
-				f.ruled = f.ruled || side.Name == "bottom" && side.Attr("val") != "nil" && side.Attr("val") != "none"
+				if kind := side.Attr("val"); kind != "" && kind != "nil" && kind != "none" {
+					sides = append(sides, side.Name)
+				}
 			}
+			f.ruled = len(sides) == 1 && sides[0] == "bottom"
 		case "sectPr":
 			f.endsSection = true
 		case "rPr":

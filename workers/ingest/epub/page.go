@@ -1,6 +1,7 @@
 package epub
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,7 @@ type book struct {
 	zip     *archive.Archive // Nil for a single page.
 	doc     *flow.Document
 	cover   string
+	level   int // Of the last chapter's heading.
 	sheet   sheet
 	sheets  map[string]bool // The style sheets that have been read.
 	entries map[string]entry
@@ -245,6 +247,10 @@ func (p *page) push(paragraph flow.Paragraph) {
 		typed := paragraph.Role == flow.Heading || paragraph.Role == flow.Text && !paragraph.Quote && flow.LooksLikeHeading(paragraph.Plain())
 		if !typed {
 			heading = flow.Paragraph{}
+		}
+		if opens != "part" {
+			heading.Level = cmp.Or(heading.Level, p.level)
+			p.level = heading.Level
 		}
 		if heading.Role, heading.Level = flow.Heading, max(heading.Level, 1); opens == "part" {
 			heading.Role = flow.PartHeading

@@ -147,7 +147,7 @@ func (d *Document) fillGaps(marked, lines []candidate) {
 func (d *Document) counted(lines []candidate) []candidate {
 	var series, kept []candidate
 	settle := func() {
-		if len(series) > 1 {
+		if len(series) > 1 || len(series) == 1 && len(kept) > 0 && NamesPart(d.Paragraphs[series[0].at-1].title()) {
 			kept = append(kept, series...)
 		}
 		series = nil
@@ -162,7 +162,7 @@ func (d *Document) counted(lines []candidate) []candidate {
 		case line.number == 1:
 			settle()
 			series = append(series, line)
-		case last >= 0 && line.number > series[last].number && line.number <= series[last].number+2:
+		case last >= 0 && (line.number == series[last].number+1 || last > 0 && line.number == series[last].number+2):
 			series = append(series, line)
 		}
 	}
@@ -229,7 +229,7 @@ func (d *Document) couldBeTitle(at int) bool {
 	}
 	first := []rune(text)[0]
 	opens := unicode.IsLetter(first) && !unicode.IsLower(first) || unicode.IsDigit(first)
-	closes := strings.ContainsAny(text[len(text)-1:], ",;:-") || strings.HasSuffix(text, "—") || EndsSentence(text) && (!isUpper(text) || !strings.HasSuffix(text, "."))
+	closes := strings.ContainsAny(text[len(text)-1:], ",;:-") || strings.HasSuffix(text, "—") || EndsSentence(text) && (!isUpper(text) || len(text) < 4 || !strings.HasSuffix(text, "."))
 	return opens && !closes && !strings.Contains(p.Plain(), "\n")
 }
 

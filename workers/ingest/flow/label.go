@@ -60,9 +60,9 @@ func labelOf(text string) label {
 	first, _ := utf8.DecodeRuneInString(title)
 	separator := strings.TrimSpace(rest[:len(rest)-len(title)])
 	switch {
-	case len(title) == len(rest), unicode.IsLower(first) && separator != ":" && separator != "." && separator != "-":
+	case len(title) == len(rest), unicode.IsLower(first) && (separator == "" || separator == "," || found.division == numeral && text[0] > '9'):
 		return label{}
-	case separator == "" && found.division != chapter && found.division != part && (found.division != numeral || text[0] > '9'):
+	case separator == "" && found.division != chapter && found.division != part && (found.division != numeral || text[0] > '9' || !unicode.IsLetter(first)):
 		return label{}
 	}
 	found.doubtful = sentence(title)
@@ -196,7 +196,10 @@ func LooksLikeHeading(line string) bool {
 		return false
 	}
 	found := labelOf(line)
-	return found.division != unnamed && !found.doubtful && (found.division != numeral || found.bare)
+	if found.division == numeral { // "Two." is a count, and "II." a heading.
+		return found.bare && (!EndsSentence(line) || !strings.ContainsFunc(line, unicode.IsLower))
+	}
+	return found.division != unnamed && !found.doubtful
 }
 
 // EndsSentence reports whether text ends as a sentence or a speech does.

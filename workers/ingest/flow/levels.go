@@ -52,6 +52,8 @@ func (d *Document) rank() {
 		}
 		leads := i+1 < len(sections) && sections[i+1].Level >= s.Level
 		switch {
+		case s.division == chapter && !s.doubtful:
+			s.Kind, s.Level, opened = s.kind(), level, true
 		case leads && s.Level < level && sections[i+1].Level > s.Level && (s.division == part || s.prose <= shortText),
 			leads && s.Level == level && s.division == part && (sections[i+1].division != part || s.prose == 0) && (s.prose == 0 || numbered && s.prose <= shortText):
 			s.Role = PartHeading

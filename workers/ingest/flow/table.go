@@ -20,28 +20,3 @@ func Row(cells [][]Paragraph) []Paragraph {
 	row.Literal = true
 	return []Paragraph{row}
 }
-
-// Split cuts a paragraph where two line breaks come together, as they do when
-// an author parts paragraphs with Shift+Enter, and drops breaks at its start.
-func (p Paragraph) Split() []Paragraph {
-	var pieces []Paragraph
-	start, breaks, worded := 0, 0, false
-	for i, span := range p.Spans {
-		switch {
-		case span.Break:
-			breaks++
-		case (&Paragraph{Block: markup.Block{Spans: p.Spans[i : i+1]}}).Empty():
-		default:
-			if breaks > 1 && worded && p.Role == Text {
-				piece := p
-				piece.Spans, p.Look = p.Spans[start:i:i], p.Look&^(NewPage|Spaced)
-				pieces, start = append(pieces, piece), i
-			} else if breaks > 0 && !worded {
-				start = i
-			}
-			breaks, worded = 0, true
-		}
-	}
-	p.Spans = p.Spans[start:]
-	return append(pieces, p)
-}

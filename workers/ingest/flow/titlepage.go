@@ -59,6 +59,11 @@ func join(first, separator, second string) string {
 	return first + separator + second
 }
 
+// IsByline reports whether a line reads as "by Ann Author".
+func IsByline(line string) bool {
+	return len(line) < longestHeading && !EndsSentence(line) && byline(line) != ""
+}
+
 // byline returns the name in "by Ann Author", or "".
 func byline(text string) string {
 	lower := strings.ToLower(text)

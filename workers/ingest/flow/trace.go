@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/markup"
 	"github.com/galley/galley/artifacts/prose"
 )
 
@@ -19,6 +20,9 @@ func trace(text string, paragraphs []*Paragraph) []manuscript.SourceRun {
 	for line := range strings.Lines(text + "\n\n") {
 		if strings.Trim(line, " >\n") == "" {
 			if at > start && len(paragraphs) > 0 {
+				if label, rest := markup.CutReference(text[start:]); label != "" && strings.HasPrefix(rest, ":") {
+					start = len(text) - len(rest) + 1
+				}
 				t.align(start, at-1, paragraphs[0].Source)
 				paragraphs = paragraphs[1:]
 			}

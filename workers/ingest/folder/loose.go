@@ -44,7 +44,7 @@ func (r *reader) readLoose(metadata manuscript.Metadata) (manuscript.Book, error
 		}
 	}
 	book := &flow.Document{Metadata: metadata, Report: r.report}
-	if first := &files[0]; first.meta["author"] != nil && first.meta["id"] == nil || len(first.doc.Paragraphs) == 0 && first.meta["id"] == nil {
+	if first := &files[0]; first.meta["id"] == nil && (len(files) == 1 || first.meta["author"] != nil || len(first.doc.Paragraphs) == 0) {
 		book.Fallback, first.meta = text.Metadata(first.meta), nil
 	}
 	sortByOrder(files)

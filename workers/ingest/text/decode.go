@@ -91,9 +91,13 @@ func wideEncoding(data []byte) (width int, order binary.ByteOrder) {
 		return 2, binary.BigEndian
 	}
 	sample := data[:min(len(data), 4096)]
-	var little, big, zeros int
+	var little, big, zeros, spaces int
 	for i := 0; i+1 < len(sample); i += 2 {
-		switch first, second := sample[i], sample[i+1]; {
+		first, second := sample[i], sample[i+1]
+		if min(first, second) == 0 && (first+second == ' ' || first+second == '\n') {
+			spaces++
+		}
+		switch {
 		case first == 0 && second == 0:
 			zeros++
 		case second == 0:
@@ -102,11 +106,11 @@ func wideEncoding(data []byte) (width int, order binary.ByteOrder) {
 			big++
 		}
 	}
-	switch least := max(len(sample)/64, 1); {
-	case zeros > 0:
-	case little >= least && little > 8*big:
+	switch {
+	case zeros > 0, 4*max(little, big) < len(sample) && spaces < 3+len(sample)/200:
+	case little > 8*big:
 		return 2, binary.LittleEndian
-	case big >= least && big > 8*little:
+	case big > 8*little:
 		return 2, binary.BigEndian
 	}
 	return 0, nil

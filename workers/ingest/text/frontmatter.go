@@ -59,6 +59,17 @@ func frontMatter(source string) (manuscript.Meta, error) {
 	return nil, nil
 }
 
+// cutTitleBlock splits off pandoc's opening lines: "% Title", "% Author", "% Date".
+func cutTitleBlock(text string) (meta manuscript.Meta, body string) {
+	meta = manuscript.Meta{}
+	for _, key := range []string{"title", "author", "date"} {
+		if line, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(line, "% ") {
+			meta[key], text = strings.TrimSpace(line[1:]), rest
+		}
+	}
+	return meta, text
+}
+
 // YAML parses a document into JSON values. Dates stay as they were written.
 func YAML(source string) (any, error) {
 	const largest = 1 << 20

@@ -22,8 +22,10 @@ const (
 type layout struct {
 	markdown  bool
 	width     int  // The column at which lines are wrapped, or 0.
+	reach     int  // How wide a line and the next word are, at least, where it is wrapped.
 	separated bool // Blank lines part the paragraphs.
 	indented  bool // Indents mark the paragraphs.
+	lined     bool // Each paragraph has a line of its own, and no blank line after it.
 	sentences bool // Each sentence has a line of its own.
 	ragged    bool // Trailing spaces are everywhere, and mean nothing.
 }
@@ -33,9 +35,15 @@ const widest = 135
 
 func (l *line) width() int { return l.indent + utf8.RuneCountInString(l.Text) }
 
+// reach is the width that the line would have with the next line's first word.
+func (l *line) reach(next *line) int {
+	word, _, _ := strings.Cut(next.Text, " ")
+	return l.width() + 1 + utf8.RuneCountInString(word)
+}
+
 // survey works out a file's layout from all of its lines.
 func survey(lines []line, markdown bool) layout {
-	var widths []int // Of the lines that break off in mid-sentence.
+	var widths, reaches []int // Of the lines that break off in mid-sentence.
 	var joints, gaps, indents, several, last, lastSpaced int
 	for i := range len(lines) - 1 {
 		l, next := &lines[i], &lines[i+1]
@@ -51,7 +59,9 @@ func survey(lines []line, markdown bool) layout {
 		default:
 			joints++
 			if !flow.EndsSentence(l.Text) && !flow.LooksLikeHeading(l.Text) {
-				widths = append(widths, l.width())
+				if widths = append(widths, l.width()); startsLower(next.Text) {
+					reaches = append(reaches, l.reach(next))
+				}
 			} else if next.indent > l.indent {
 				indents++
 			}
@@ -63,10 +73,13 @@ func survey(lines []line, markdown bool) layout {
 	found := layout{markdown: markdown, ragged: last > 1 && 2*lastSpaced > last}
 	if slices.Sort(widths); 3*len(widths) > joints {
 		if width := widths[len(widths)*9/10]; width >= 30 && width <= widest && 4*longer(lines, width+width/4) <= len(widths) {
-			found.width = width
+			reaches = append(reaches, width+1)
+			slices.Sort(reaches)
+			found.width, found.reach = width, max(min(reaches[len(reaches)/20], width+1), width*3/4)
 		}
 	}
 	found.separated = gaps > 0 && 40*gaps >= joints
+	found.lined = found.width == 0 && !found.separated && joints >= 20 && 5*len(widths) < joints
 	found.indented = indents > gaps
 	found.sentences = markdown && found.width == 0 && gaps >= 3 && 12*gaps >= joints && 4*several < joints
 	return found
@@ -100,7 +113,7 @@ func (y layout) verse(block []line) bool {
 	capitals, setIn, open, full := true, true, 0, 0
 	for i := range block {
 		l := &block[i]
-		if len(l.Text) > 4*limit || l.width() > limit || flow.LooksLikeHeading(l.Text) {
+		if len(l.Text) > 4*limit || l.width() > limit || flow.LooksLikeHeading(l.Text) || opensSpeech(l.Text) && closesSpeech(l.Text) && !y.separated {
 			return false
 		}
 		capitals, setIn = capitals && !startsLower(l.Text), setIn && l.indent > 0
@@ -111,7 +124,7 @@ func (y layout) verse(block []line) bool {
 			full++
 		}
 	}
-	if open == 0 || 3*open < len(block)-1 {
+	if open == 0 || 3*open < len(block)-1 || full == len(block)-1 {
 		return false
 	}
 	if capitals {
@@ -122,23 +135,20 @@ func (y layout) verse(block []line) bool {
 
 // sameWidth reports whether a block was wrapped to a narrower width of its own.
 func sameWidth(block []line) bool {
-	var own layout
+	width := 0
 	for i := range block {
-		own.width = max(own.width, block[i].width())
+		width = max(width, block[i].width())
 	}
 	for i := range len(block) - 1 {
-		if !own.full(&block[i], &block[i+1]) {
+		if block[i].reach(&block[i+1]) < width-width/12 {
 			return false
 		}
 	}
-	return own.width >= 45
+	return width >= 45
 }
 
 // full reports whether a line ends because the next word did not fit.
-func (y layout) full(l, next *line) bool {
-	word, _, _ := strings.Cut(next.Text, " ")
-	return y.width > 0 && l.width()+1+utf8.RuneCountInString(word) > y.width-y.width/12
-}
+func (y layout) full(l, next *line) bool { return y.width > 0 && l.reach(next) >= y.reach }
 
 // joint decides what the line end after block[at] means.
 func (y layout) joint(block []line, at int, verse bool) joint {
@@ -154,15 +164,17 @@ func (y layout) joint(block []line, at int, verse bool) joint {
 		return lineBreak
 	case isListItem(next.Text) && isListItem(block[0].Text), isListItem(next.Text) && !full && (ends || strings.HasSuffix(l.Text, ":")):
 		return newParagraph
+	case len(block) <= 3 && l.Number <= 10 && !startsLower(l.Text) && l.width() < 50 && flow.IsByline(next.Text):
+		return newParagraph
+	case y.lined, y.indented && next.indent > 0 && (next.indent > l.indent || !endsMidPhrase(l.Text) && (ends || opensSpeech(next.Text)) && !startsLower(next.Text)):
+		return newParagraph
 	case startsLower(next.Text) && (!ends || y.width > 0 || y.sentences):
 		return space
-	case opening && !full && flow.LooksLikeHeading(l.Text), (ends || !full) && flow.LooksLikeHeading(next.Text) && (!y.separated || !full && !flow.EndsSentence(next.Text)):
+	case !full && flow.LooksLikeHeading(l.Text) && (opening || !y.separated && !ends), y.headingFollows(next, ends, full):
 		return newParagraph
 	case y.width == 0:
 		return y.unwrapped(l, next, ends)
-	case l.width() > y.width+y.width/4 && ends, y.indented && next.indent > l.indent && next.indent > 0:
-		return newParagraph
-	case y.indented && next.indent > 0 && !full:
+	case l.width() > y.width+y.width/4 && ends, y.indented && next.indent > 0 && !full:
 		return newParagraph
 	case y.separated && (full || ends || at > 0), y.indented && (full || ends):
 		return space
@@ -172,6 +184,19 @@ func (y layout) joint(block []line, at int, verse bool) joint {
 		return newParagraph
 	}
 	return space
+}
+
+// headingFollows reports whether the next line is a heading, and not the tail
+// of a wrapped sentence that happens to read like one.
+func (y layout) headingFollows(next *line, ends, full bool) bool {
+	if !flow.LooksLikeHeading(next.Text) {
+		return false
+	}
+	bare := !flow.EndsSentence(next.Text)
+	if y.separated {
+		return !full && bare
+	}
+	return ends || !full || bare && flow.NamesChapter(next.Text)
 }
 
 func (y layout) unwrapped(l, next *line, ends bool) joint {

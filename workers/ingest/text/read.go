@@ -29,6 +29,9 @@ func Read(source string, markdown bool, report *flow.Report) (*flow.Document, er
 	if err != nil {
 		return nil, err
 	}
+	if meta == nil && markdown {
+		meta, body = cutTitleBlock(body)
+	}
 	doc := &flow.Document{Metadata: Metadata(meta), Report: report}
 	first := 1 + strings.Count(source[:len(source)-len(body)], "\n")
 	body, skipped := cutGutenberg(body, doc)

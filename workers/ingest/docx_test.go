@@ -1,0 +1,155 @@
+package ingest_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var wordTag = regexp.MustCompile(`<(/?)([a-z])`)
+
+// wordXML expands the shorthand of these tests: elements and attributes get
+// their prefix, and {text} is a plain run.
+func wordXML(root, short string) string {
+	short = strings.NewReplacer("{", `<r><t xml:space="preserve">`, "}", "</t></r>", " val=", " w:val=", " id=", " w:id=", " type=", " w:type=").Replace("<" + root + ">" + short + "</" + root + ">")
+	return `<?xml version="1.0"?>` + wordTag.ReplaceAllString(short, "<${1}w:$2")
+}
+
+var wordParts = files{
+	"[Content_Types].xml": "<Types/>",
+	"word/styles.xml": wordXML("styles", `
+		<style type="paragraph" w:default="1" w:styleId="Standard"><name val="Normal"/></style>
+		<style w:styleId="berschrift1"><name val="heading 1"/><rPr><b/></rPr></style>
+		<style w:styleId="Mine"><name val="My chapters"/><basedOn val="berschrift1"/></style>
+		<style w:styleId="Auto"><name val="heading 2"/><pPr><numPr><numId val="1"/></numPr></pPr></style>
+		<style w:styleId="Stress"><name val="Emphasis"/><rPr><i/></rPr></style>
+		<style w:styleId="Thought"><name val="Thought"/><basedOn val="Stress"/></style>
+		<style w:styleId="Dream"><name val="Dream"/><rPr><i/></rPr></style>
+		<style w:styleId="Loop"><name val="Loop"/><basedOn val="Loop"/></style>`),
+	"word/numbering.xml": wordXML("numbering", `
+		<abstractNum w:abstractNumId="7"><lvl w:ilvl="0"><start val="1"/><numFmt val="cardinalText"/><lvlText val="Chapter %1"/></lvl></abstractNum>
+		<abstractNum w:abstractNumId="8"><lvl w:ilvl="0"><numFmt val="bullet"/><lvlText val="—"/></lvl></abstractNum>
+		<num w:numId="1"><abstractNumId val="7"/></num><num w:numId="2"><abstractNumId val="8"/></num>`),
+	"word/footnotes.xml": wordXML("footnotes", `<footnote type="separator" id="0"><p><r><separator/></r></p></footnote>
+		<footnote id="2"><p><r><footnoteRef/></r>{ A }<r><rPr><i/></rPr><t>foot</t></r></p><p>{More.}</p></footnote>`),
+	"word/endnotes.xml": wordXML("endnotes", `<endnote id="2"><p>{An end.}</p></endnote>`),
+}
+
+func wordFile(body string) []byte {
+	return wordParts.with(files{"word/document.xml": wordXML("document", "<body>"+body+"</body>")}).zipped()
+}
+
+func styled(style, text string) string {
+	return `<p><pPr><pStyle val="` + style + `"/></pPr>{` + text + `}</p>`
+}
+
+func centred(text string) string { return `<p><pPr><jc val="center"/></pPr>{` + text + `}</p>` }
+
+const pageBreak = `<p><r><br type="page"/></r></p>`
+
+var wordDocuments = []example{
+	{
+		name: "tracked changes", want: "#\nThe gate was locked.", notices: "tracked_changes",
+		file: `<p>{The gate was }<del><r><delText>open</delText></r></del><ins>{locked}</ins>{.}</p>`,
+	},
+	{
+		name: "moves, joined paragraphs and old formatting", want: "#\nShe ran and hid.¶Then night.", notices: "tracked_changes",
+		file: `<p><pPr><rPr><del/></rPr></pPr><moveFrom>{Then night.}</moveFrom>{She ran}</p><p><r><rPr><rPrChange><rPr><i/></rPr></rPrChange></rPr><t> and hid.</t></r></p>` +
+			`<p><pPr><pPrChange><pPr><pStyle val="Heading1"/></pPr></pPrChange></pPr><moveTo>{Then night.}</moveTo></p>`,
+	},
+	{name: "italic with a space in it", file: `<p>{She was}<r><rPr><i/></rPr><t> never</t></r>{ late.}</p>`, want: "#\nShe was *never* late."},
+	{
+		name: "a word in pieces", want: "#\n*never* late",
+		file: `<p><r><rPr><i/></rPr><t>ne</t></r><proofErr/><bookmarkStart/><r><rPr><i val="1"/><b val="0"/></rPr><t>v</t><softHyphen/><t>er </t></r><r><rPr><i val="false"/><iCs/></rPr><t>late</t></r></p>`,
+	},
+	{
+		name: "italics by style", want: "#\n*So.*¶*It was* not *real.*¶Round.",
+		file: `<p><r><rPr><rStyle val="Thought"/></rPr><t>So.</t></r></p><p><pPr><pStyle val="Dream"/></pPr>{It was }<r><rPr><rStyle val="Stress"/></rPr><t>not</t></r>{ real.}</p>` + styled("Loop", "Round."),
+	},
+	{name: "underlining", file: `<p>{I }<r><rPr><u val="single"/></rPr><t>do</t></r><r><rPr><u val="none"/></rPr><t>.</t></r></p>`, want: "#\nI *do*.", notices: "underline_as_italic"},
+	{name: "text that looks like markup", file: `<p><r><tab/></r>{&gt; 2*3 *stars* &lt;b&gt; # [^1]}</p>`, want: "#\n\\> 2\\*3 \\*stars\\* <b> # \\[^1]"},
+	{
+		name: "heading styles", want: "title: Salt\nauthor: Ann\n# Rain\nA.\n# Sun\nB.\n# Wind\nC.",
+		file: styled("Title", "Salt") + styled("Subtitle", "by Ann") + styled("berschrift1", "Rain") + `<p>{A.}</p>` + styled("Mine", "") + styled("Mine", "Sun") +
+			`<p>{B.}</p><p><pPr><outlineLvl val="0"/></pPr>{Wind}</p><p>{C.}</p>`,
+	},
+	{name: "the Title style for chapters", file: styled("Title", "Chapter 1") + `<p>{A.}</p>` + styled("Title", "Chapter 2") + styled("Subtitle", "Sun") + `<p>{B.}</p>`, want: "# Chapter 1\nA.\n# Chapter 2: Sun\nB."},
+	{name: "automatic numbers", file: styled("Auto", "") + `<p><pPr><numPr><numId val="2"/></numPr></pPr>{Stay.}</p>` + styled("Auto", "Sun") + `<p>{B.}</p>`, want: "# Chapter One\n— Stay.\n# Chapter Two: Sun\nB."},
+	{
+		name: "plain chapter lines and centred marks", want: "# Chapter One\nA.\n~\nB.\n~\nC.\n# CHAPTER TWO: The Calm\nD.",
+		file: `<p>{Chapter One}</p><p/><p>{A.}</p>` + centred("#") + `<p>{B.}</p>` + centred(". . .") + `<p>{C.}<r><br type="page"/></r>{CHAPTER TWO}<r><br/></r>{The Calm}</p><p>{D.}</p>`,
+	},
+	{name: "a chapter line joined to its text", file: `<p>{Chapter 1}<r><br/></r>{It rained all day.}</p><p>{Chapter 2}<r><br/></r>{It stopped at last.}</p>`, want: "# Chapter 1\nIt rained all day.\n# Chapter 2\nIt stopped at last."},
+	{
+		name: "named chapters on new pages", want: "title: Salt\nauthor: Ann Author\n# Rain\nA.\n# Sun\nB.",
+		file: centred("Salt") + centred("by Ann Author") + pageBreak + centred("Rain") + `<p>{A.}</p>` + pageBreak + centred("Sun") + `<p>{B.}</p>`,
+	},
+	{
+		name: "large titles", want: "# Rain\nA.\n# Sun\nB.",
+		file: `<p><r><rPr><sz val="36"/></rPr><t>Rain</t></r></p><p>{A.}</p><p><r><rPr><sz val="36"/></rPr><t>Sun</t></r></p><p>{B.}</p>`,
+	},
+	{
+		name: "a submission", want: "title: SALT\nauthor: Ann Author\ncontact: Ann Author\n1 Quay St.\nann@example.com\n# Chapter 1\nA.", notices: "word_count_left_out",
+		file: `<p>{Ann Author}<r><tab/></r>{about 80,000 words}</p><p>{1 Quay St.}</p><p>{ann@example.com}</p><p/><p/>` + centred("SALT") + centred("by Ann Author") + pageBreak + centred("Chapter 1") + `<p>{A.}</p>`,
+	},
+	{
+		name: "drawn lines and symbols", want: "#\nA.\n~\nB.\n~\nC.\n~\nD.",
+		file: `<p>{A.}</p><p><r><pict><rect o:hr="t"/></pict></r></p><p>{B.}</p><p><pPr><pBdr><bottom val="single"/></pBdr></pPr></p><p>{C.}</p><p><r><sym w:font="Wingdings" w:char="F076"/></r></p><p>{D.}</p>`,
+	},
+	{
+		name: "a line that AutoFormat drew under the text", want: "#\nA.\n~\nB.",
+		file: `<p><pPr><pBdr><bottom val="dotted"/></pBdr></pPr>{A.}</p><p>{B.}</p>`,
+	},
+	{
+		name: "a centred picture between scenes", want: "#\nA.\n~\nB.\n~\nC.", notices: "images_left_out",
+		file: `<p>{A.}</p><p><pPr><jc val="center"/></pPr><r><drawing><extent cx="900000" cy="150000"/></drawing></r></p><p>{B.}</p>` + centred("*") + `<p>{C.}</p>`,
+	},
+	{
+		name: "blank lines as the only breaks", notices: "blank_lines_as_breaks",
+		file: strings.Repeat(strings.Repeat(`<p>{A.}</p>`, 9)+`<p/>`, 3),
+		want: "#\n" + strings.Repeat("A.¶A.¶A.¶A.¶A.¶A.¶A.¶A.¶A.\n~\n", 2) + "A.¶A.¶A.¶A.¶A.¶A.¶A.¶A.¶A.",
+	},
+	{name: "a blank line after every paragraph", file: strings.Repeat(`<p>{A.}</p><p/>`, 30), want: "#\n" + strings.Repeat("A.¶", 29) + "A."},
+	{name: "line breaks", file: `<p>{Row,}<r><br/></r>{row.}<r><br/><br/></r>{Stop.}</p>`, want: "#\nRow,\\\nrow.¶Stop."},
+	{
+		name: "quotations", want: "#\nA.¶> One.\n>\n> Two.¶B.",
+		file: `<p>{A.}</p>` + styled("Quote", "One.") + `<p><pPr><ind w:left="720.0"/></pPr>{Two.}</p><p><pPr><ind w:left="0" w:firstLine="720"/></pPr>{B.}</p>`,
+	},
+	{
+		name: "notes", want: "#\nA.[^1]\u00a0B.[^2]¶[^1]: A *foot*¶    More.¶[^2]: An end.",
+		file: `<p>{A.}<r><footnoteReference id="2"/></r>{&#160;B.}<r><endnoteReference id="2"/></r></p>`,
+	},
+	{
+		name: "fields, links and controls", want: "#\nSee page 4 here now.", notices: "link_addresses_left_out",
+		file: `<sdt><sdtPr/><sdtContent><p><smartTag>{See page }</smartTag><r><instrText>PAGEREF x</instrText></r><fldSimple>{4 }</fldSimple>` +
+			`<hyperlink r:id="r1"><r><rPr><u val="single"/></rPr><t>here</t></r></hyperlink><sdt><sdtContent>{ now.}</sdtContent></sdt></p></sdtContent></sdt>`,
+	},
+	{
+		name: "contents", want: "# Chapter 1\nA.", notices: "contents_left_out",
+		file: `<sdt><sdtPr><docPartObj><docPartGallery val="Table of Contents"/></docPartObj></sdtPr><sdtContent><p>{Chapter 1}</p></sdtContent></sdt>` +
+			styled("TOC1", "Chapter 1") + styled("Heading1", "Chapter 1") + `<p>{A.}</p>`,
+	},
+	{
+		name: "what cannot be carried over", want: "#\nA.¶Boxed.¶Tide | 6", notices: "hidden_text_left_out images_left_out tables_flattened text_boxes_moved tracked_changes",
+		file: `<p>{A.}<r><rPr><vanish/></rPr><t>Secret</t></r><r><drawing><blip/></drawing></r><r><AlternateContent><Choice><drawing><txbxContent><p>{Boxed.}</p></txbxContent></drawing></Choice>` +
+			`<Fallback><pict><txbxContent><p>{Boxed.}</p></txbxContent></pict></Fallback></AlternateContent></r></p>` +
+			`<tbl><tr><tc><p>{Tide}</p></tc><tc><p>{6}</p></tc></tr><tr><trPr><del/></trPr><tc><p>{Gone}</p></tc></tr></tbl>`,
+	},
+}
+
+func TestDOCX(t *testing.T) { checkAll(t, "book.docx", wordFile, wordDocuments) }
+
+func TestDOCXPartsAreFoundByTheirRelationships(t *testing.T) {
+	relation := func(kind, target string) string {
+		return `<Relationship Type="http://schemas.example/relationships/` + kind + `" Target="` + target + `"/>`
+	}
+	example{want: "title: Salt\n#\nA.", notices: "comments_left_out headers_left_out"}.check(t, "book.docx", files{
+		"[Content_Types].xml":           "<Types/>",
+		"_rels/.rels":                   "<Relationships>" + relation("officeDocument", "/word/document2.xml") + relation("core-properties", "docProps/core.xml") + "</Relationships>",
+		"word/_rels/document2.xml.rels": "<Relationships>" + relation("comments", "c.xml") + relation("header", "h.xml") + "</Relationships>",
+		"word/document2.xml":            wordXML("document", "<body><p>{A.}</p></body>"),
+		"word/c.xml":                    wordXML("comments", "<comment><p>{Cut this.}</p></comment>"),
+		"word/h.xml":                    wordXML("hdr", "<p>{Author / SALT / }</p>"),
+		"docProps/core.xml":             "<cp:coreProperties><dc:title>Salt</dc:title><dc:creator>Microsoft Office User</dc:creator></cp:coreProperties>",
+	}.zipped())
+}

@@ -1,0 +1,79 @@
+package ingest_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// epubParts makes a book of pages, which "|" parts. A page may start with its
+// title in the table of contents and "@".
+func epubParts(pages string) files {
+	book := files{
+		"mimetype":               "application/epub+zip",
+		"META-INF/container.xml": `<container><rootfiles><rootfile full-path="OEBPS/book.opf"/></rootfiles></container>`,
+		"OEBPS/a.css":            `/* .no { font-style: italic } */ @charset "utf-8"; span.c1, .c2 { font-style: italic } .c3 { font-style: normal } p.mid { text-align: center } .gone { display: none }`,
+	}
+	var manifest, spine, points string
+	for i, page := range strings.Split(pages, "|") {
+		if title, rest, listed := strings.Cut(page, "@"); listed {
+			page = rest
+			points += fmt.Sprintf(`<navPoint><navLabel><text>%s</text></navLabel><content src="text/page%%20%d.xhtml"/></navPoint>`, title, i)
+		}
+		book[fmt.Sprintf("OEBPS/text/page %d.xhtml", i)] = `<!DOCTYPE html><html><head><title>No</title><link rel="stylesheet" href="../a.css"/></head><body>` + page + `</body></html>`
+		manifest += fmt.Sprintf(`<item id="p%d" href="text/page%%20%d.xhtml"/>`, i, i)
+		spine += fmt.Sprintf(`<itemref idref="p%d"/>`, i)
+	}
+	book["OEBPS/toc.ncx"] = "<ncx><navMap>" + points + "</navMap></ncx>"
+	book["OEBPS/book.opf"] = `<package><metadata><dc:title>Salt</dc:title></metadata><manifest><item id="ncx" href="toc.ncx"/>` + manifest + `</manifest><spine toc="ncx">` + spine + `</spine></package>`
+	return book
+}
+
+func epubFile(pages string) []byte { return epubParts(pages).zipped() }
+
+var epubs = []example{
+	{
+		name: "headings and breaks", want: "title: Salt\n# One\nShe was *never* late…\n~\nB.\n~\nC, still.\n# Two\nD.",
+		file: "<h1>One</h1><p>She\n   was<em> never</em> late&hellip;</p><hr/><p>B.</p><p class='mid'>* * *</p>|<p>C, still.</p>|<h1>Two</h1><div>D.</div>",
+	},
+	{
+		name: "italics by class", want: "title: Salt\n#\n*A* B *C*¶*D* E *F* G",
+		file: `<p><span class="x c1">A</span> <span class="no">B</span> <span style="FONT-STYLE: italic">C</span></p><p class="c2">D <em>E</em> F <span class="c3">G</span></p>`,
+	},
+	{
+		name: "stated structure", notices: "title_pages_left_out",
+		file: `<section epub:type="titlepage"><h1>Salt</h1></section>|<div epub:type="frontmatter"><p>For Bo.</p></div>|<section epub:type="part"><h2>Winter</h2></section>|` +
+			`<section role="doc-prologue"><h3>Before</h3><p>A.</p></section>|<section epub:type="chapter"><hgroup><h3>I</h3><p>Ice</p></hgroup><p>B.</p></section>|<section epub:type="chapter"><p>So.</p></section>`,
+		want: "title: Salt\n# (front_matter)\nFor Bo.\n= Winter\n# Before (prologue)\nA.\n# I: Ice\nB.\n#\nSo.",
+	},
+	{
+		name: "headings known only from the contents", want: "title: Salt\n# Rain\nA.\n# Chapter 2: Sun\nB.\n# Wind\nSo.", notices: "images_left_out",
+		file: `Start@<p>Salt</p>|Rain@<p class="x">Rain</p><p>A.</p>|2. Sun@<p>Chapter 2</p><p>Sun</p><p>B.</p>|Wind@<img src="wind.png"/><p>So.</p>`,
+	},
+	{
+		name: "footnotes and endnotes", want: "title: Salt\n# One\nA.[^1] B.[^2]¶[^1]: Foot.¶[^2]: End.",
+		file: `<h1>One</h1><p>A.<a epub:type="noteref" href="#n">1</a> B.<a epub:type="noteref" href="page%201.xhtml#n">2</a></p><aside epub:type="footnote" id="n"><p>Foot.</p></aside>|` +
+			`<section epub:type="endnotes"><h1>Notes</h1><ol><li id="n"><p>End. <a epub:type="backlink" href="x">↩</a></p></li></ol></section>`,
+	},
+	{
+		name: "quotations, verse and lists", want: "title: Salt\n#\n> Row,\\\n> row.\n>\n> Stop.¶> Go.¶3. Rope¶• Tar¶“Oh”",
+		file: "<blockquote><p>Row,<br/>\n row.</p><p>Stop.</p></blockquote><blockquote>Go.</blockquote><ol start='3'><li><p>Rope</p></li></ol><ul><li>Tar</li></ul><p><q>Oh</q></p>",
+	},
+	{name: "careless HTML", file: "<P>One<br>two <i>three<p>3 < 4 & 5</b></P>", want: "title: Salt\n#\nOne\\\ntwo *three*¶*3 < 4 & 5*"},
+	{
+		name: "what cannot be carried over", want: "title: Salt\n#\nA B.¶Tide | 6", notices: "hidden_text_left_out link_addresses_left_out tables_flattened",
+		file: `<p>A<span epub:type="pagebreak">12</span> <a href="https://x.example">B</a>.<span class="gone">Secret</span></p><script>x()</script><table><tbody><tr><td>Tide</td> <td>6</td></tr></tbody></table>`,
+	},
+}
+
+func TestEPUB(t *testing.T) { checkAll(t, "book.epub", epubFile, epubs) }
+
+func TestEPUBWithEncryptedFontsOnly(t *testing.T) {
+	book := epubParts("<p>A.</p>").with(files{"META-INF/encryption.xml": `<encryption><CipherReference URI="OEBPS/font.otf"/></encryption>`})
+	example{want: "title: Salt\n#\nA."}.check(t, "book.epub", book.zipped())
+}
+
+func TestHTML(t *testing.T) {
+	page := `<html><head><style>.c4{font-style:italic}</style></head><body><h1>One</h1><p>A <span class="c4">b</span>.<h1>Two</h1><p>C.</body></html>`
+	example{want: "# One\nA *b*.\n# Two\nC."}.check(t, "book.html", raw(page))
+}

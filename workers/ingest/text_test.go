@@ -1,0 +1,146 @@
+package ingest_test
+
+import (
+	"strings"
+	"testing"
+)
+
+var markdownStructure = []example{
+	{name: "byte-order mark", file: "\ufeff# Chapter One\n\nMira woke.", want: "# Chapter One\nMira woke."},
+	{name: "rules are not front matter", file: "Dawn came.\n\n---\n\nNoon burned.\n\n---\n\nDusk fell.", want: "#\nDawn came.\n~\nNoon burned.\n~\nDusk fell."},
+	{name: "a rule at the start", file: "---\n\nDawn came.\n\n---\n\nDusk fell.", want: "#\nDawn came.\n~\nDusk fell."},
+	{name: "prose with a colon between rules", file: "---\nShe said: go.\n---\nHe went.", want: "#\nShe said: go.\n~\nHe went."},
+	{name: "a list between rules", file: "---\n- salt\n- iron\n---\nHe went.", want: "#\n- salt¶- iron\n~\nHe went."},
+	{name: "front matter", file: "---\ntitle: 1984\nauthor: [Ann, Bo]\n...\n# One\nText.", want: "title: 1984\nauthor: Ann, Bo\n# One\nText."},
+	{name: "front matter with an unquoted colon", file: "---\ntitle: Salt: A Novel\n---\n# One\nText.", want: "title: Salt: A Novel\n# One\nText."},
+	{name: "pandoc's title block", file: "% Salt\n% Ann Author\n\n# One\nText.", want: "title: Salt\nauthor: Ann Author\n# One\nText."},
+	{name: "chapters under a title", file: "# Salt\n\nby Ann Author\n\n## The Storm\n\nRain.\n\n## The Calm\n\nSun.", want: "title: Salt\nauthor: Ann Author\n# The Storm\nRain.\n# The Calm\nSun."},
+	{name: "a title at the chapters' level", file: "# Salt\n\n# Chapter 1\n\nRain.\n\n# Chapter 2\n\nSun.", want: "title: Salt\n# Chapter 1\nRain.\n# Chapter 2\nSun."},
+	{name: "title, subtitle and byline as headings", file: "# Salt\n## A Novel\n### by Ann Author\n## Chapter 1\nRain.", want: "title: Salt\nsubtitle: A Novel\nauthor: Ann Author\n# Chapter 1\nRain."},
+	{name: "a title heading that differs from the front matter", file: "---\ntitle: Salt\n---\n# Salt: A Novel\n## Chapter 1\nRain.", want: "title: Salt\n= Salt: A Novel\n# Chapter 1\nRain."},
+	{name: "a dedication", file: "# Salt\n\nFor my mother.\n\n## One\n\nRain.", want: "title: Salt\n# (front_matter)\nFor my mother.\n# One\nRain."},
+	{name: "a story", file: "# The Ferry\n\nRain.\n\n***\n\nSun.", want: "title: The Ferry\n# The Ferry\nRain.\n~\nSun."},
+	{name: "deep chapters", file: "#### One\nRain.\n#### Two\nSun.", want: "# One\nRain.\n# Two\nSun."},
+	{
+		name: "parts, prologue and epilogue",
+		file: "# Salt\n## Prologue\nA.\n## Part One\n### Chapter 1\nB.\n### Chapter 2\nC.\n## Part Two: Ash\n*Dust to dust.*\n### Chapter 3\nD.\n## Epilogue\nE.\n## Acknowledgements\nThanks.",
+		want: "title: Salt\n# Prologue (prologue)\nA.\n= Part One\n# Chapter 1\nB.\n# Chapter 2\nC.\n= Part Two: Ash\n# (front_matter)\n*Dust to dust.*\n# Chapter 3\nD.\n= (none)\n# Epilogue (epilogue)\nE.\n# Acknowledgements (back_matter)\nThanks.",
+	},
+	{name: "parts at the chapters' level", file: "# Part I\n# Rain\nA.\n# Part II\n# Sun\nB.", want: "= Part I\n# Rain\nA.\n= Part II\n# Sun\nB."},
+	{name: "parts that are the only divisions", file: "# Part I\nA.\n# Part II\nB.", want: "# Part I\nA.\n# Part II\nB."},
+	{name: "named parts", file: "# Winter\n## Ice\nA.\n## Snow\nB.\n# Spring\n## Thaw\nC.", want: "= Winter\n# Ice\nA.\n# Snow\nB.\n= Spring\n# Thaw\nC."},
+	{name: "a prologue below the parts' level", file: "## Prologue\nA.\n# Part I\n## One\nB.\n## Epilogue\nC.", want: "# Prologue (prologue)\nA.\n= Part I\n# One\nB.\n# Epilogue (epilogue)\nC."},
+	{name: "books of parts", file: "# Book I\n## Part I\n### I\nA.\n## Part II\n### I\nB.\n# Book II\n## Part I\n### I\nC.", want: "= Book I, Part I\n# I\nA.\n= Book I, Part II\n# I\nB.\n= Book II, Part I\n# I\nC."},
+	{name: "the part named in each heading", file: "# Book I, Chapter I\nA.\n# Epilogue, Chapter I\nB.", want: "# Book I, Chapter I\nA.\n# Epilogue, Chapter I\nB."},
+	{name: "scene headings", file: "# Chapter 1\n## Dawn\nA.\n## Dusk\nB.\n# Chapter 2\nC.", want: "# Chapter 1\n~ Dawn\nA.\n~ Dusk\nB.\n# Chapter 2\nC.", notices: "scene_titles"},
+	{name: "a title under each number", file: "# Chapter 1\n## The Storm\nA.\n# Chapter 2\n## The Calm\nB.", want: "# Chapter 1: The Storm\nA.\n# Chapter 2: The Calm\nB."},
+	{name: "one chapter at the wrong level", file: "## Chapter 1\nA.\n### Chapter 2\nB.\n# Chapter 3\nC.\n## Chapter 4\nD.", want: "# Chapter 1\nA.\n# Chapter 2\nB.\n# Chapter 3\nC.\n# Chapter 4\nD."},
+	{name: "an empty chapter", file: "# Chapter 1\n# Chapter 2\nB.", want: "# Chapter 1\n\n# Chapter 2\nB."},
+	{name: "an untitled chapter", file: "# One\nA.\n\n# &nbsp;\n\nB.", want: "# One\nA.\n#\nB."},
+	{name: "underlined headings", file: "Salt\n====\n\nThe Storm\n---------\nRain fell.\n---\nSun rose.", want: "title: Salt\n# The Storm\nRain fell.\n~\nSun rose."},
+	{name: "heading forms", file: "#Chapter 1\nA.\n\n# *Two* ##\nB.\n\n# Three {#c3 .unnumbered}\n#hashtag and #1.", want: "# Chapter 1\nA.\n# Two\nB.\n# Three\n#hashtag and #1."},
+	{name: "markup in a title", file: "# One\nA.\n# Salt & \"Iron\" <Part 2>\nB.", want: "# One\nA.\n# Salt & \"Iron\" <Part 2>\nB."},
+	{name: "bold lines for chapters", file: "# Salt\n\n**Chapter One**\n\nA.\n\n**Chapter Two**\n\nB.", want: "title: Salt\n# Chapter One\nA.\n# Chapter Two\nB."},
+	{name: "a forgotten heading", file: "# Chapter 1\nA.\n\nChapter 2\n\nB.\n# Chapter 3\nShe typed:\n\nChapter 1\n\nC.", want: "# Chapter 1\nA.\n# Chapter 2\nB.\n# Chapter 3\nShe typed:¶Chapter 1¶C."},
+	{name: "linked contents", file: "# Salt\n## Contents\n- [Rain](#rain)\n- [Sun](#sun)\n## Rain\nIt fell.\n## Sun\nIt rose.", want: "title: Salt\n# Rain\nIt fell.\n# Sun\nIt rose.", notices: "contents_left_out"},
+	{name: "breaks at the edges", file: "# One\n***\nA.\n***\n***\nB.\n***\n# Two\nC.", want: "# One\nA.\n~\nB.\n# Two\nC."},
+}
+
+func TestMarkdownStructure(t *testing.T) { checkAll(t, "book.md", raw, markdownStructure) }
+
+var markdownProse = []example{
+	{name: "indents", file: "    She ran.\n\n\tHe *hid*.", want: "#\nShe ran.¶He *hid*."},
+	{name: "numbers", file: "1984. That was the year.\n\n2) Or not.", want: "#\n1984. That was the year.¶2) Or not."},
+	{name: "angle brackets", file: "<Come here,> it sent. 3 < 4 > 2 <a thought> <b>", want: "#\n<Come here,> it sent. 3 < 4 > 2 <a thought> <b>"},
+	{name: "asterisks", file: "5 * 3, 2*3*4, f*** it, d*mn this sh*t.", want: `#` + "\n" + `5 * 3, 2\*3\*4, f\*\*\* it, d\*mn this sh\*t.`},
+	{name: "underscores", file: "_Never_ __ever__ in snake_case_names or Mr. ____.", want: "#\n*Never* **ever** in snake_case_names or Mr. ____."},
+	{name: "emphasis", file: "***All*** *of **it*** un*believ*able <i>so</i> <strong>there</strong>", want: "#\n***All*** *of **it*** un*believ*able *so* **there**"},
+	{name: "escapes and entities", file: `\*not\* \# AT&T &amp; caf&eacute;&#8230; &c; C:\dir`, want: "#\n" + `\*not\* # AT&T & café… &c; C:\dir`},
+	{name: "backticks and tildes", file: "`Well,' said ~~Tom~~ Alice, `no.'", want: "#\n`Well,' said ~~Tom~~ Alice, `no.'"},
+	{name: "brackets", file: "[TK] he [sic](or so he said) went [1].", want: "#\n[TK] he [sic](or so he said) went [1]."},
+	{name: "links and images", file: "See [the *map*](http://a.example/(b)) ![a map](map.png) [Lord]{.smallcaps}.", want: "#\nSee the *map*  Lord.", notices: "images_left_out link_addresses_left_out"},
+	{name: "comments", file: "She <!-- fix --> ran.\n\n<!--\n# Cut\n-->\n\nHe hid.", want: "#\nShe ran.¶He hid.", notices: "comments_left_out"},
+	{name: "a comment inside a wrapped paragraph", file: "She ran and <!-- one\ntwo --> hid.", want: "#\nShe ran and hid.", notices: "comments_left_out"},
+	{name: "a comment that never ends", file: "She <!-- ran.\n\nHe hid.", want: "#\nShe <!-- ran.¶He hid."},
+	{name: "a table", file: "| Tide | Hour |\n|---|--:|\n| High | 6 |\n\nGo.", want: "#\nTide | Hour¶High | 6¶Go.", notices: "tables_flattened"},
+	{name: "quotations", file: "He read:\n> Come.\n>\n> > Now.\n\n> Or not.", want: "#\nHe read:¶> Come.\n>\n> Now.¶> Or not."},
+	{name: "hard breaks", file: "Row on,  \nrow on\\\nand<br>on.", want: "#\nRow on,\\\nrow on\\\nand\\\non."},
+	{name: "unmarked verse", file: "> The sea is wide,\n> The boat is small,\n> And I am tired.", want: "#\n> The sea is wide,\\\n> The boat is small,\\\n> And I am tired."},
+	{name: "dashes of dialogue", file: "- Stay, said Oru.\n- No.", want: "#\n- Stay, said Oru.¶- No."},
+	{name: "a lone ellipsis", file: "Well?\n\n…\n\n. . .\n\n—\n\nNo.", want: "#\nWell?¶…¶. . .¶—¶No."},
+	{name: "fences", file: "::: letter\nDear Bo.\n:::\n\n\\newpage\n\n```\nSTOP\n```", want: "#\nDear Bo.¶STOP"},
+	{
+		name: "footnotes go to their scenes",
+		file: "A.[^a]\n\n***\n\nB.[^b] [^none]\n\n[^b]: Second.\n\n    More.\n[^a]: *First*.\n[^c]: Spare.",
+		want: "#\nA.[^a]¶[^a]: *First*.\n~\nB.[^b] \\[^none]¶[^b]: Second.¶    More.¶[^c]: Spare.",
+	},
+	{name: "labels that start again", file: "# One\nA.[^1]\n\n[^1]: First.\n\n# Two\nB.[^1]\n\n[^1]: Second.", want: "# One\nA.[^1]¶[^1]: First.\n# Two\nB.[^1]¶[^1]: Second."},
+	{name: "an inline note", file: "A.^[An *aside*.] B.", want: "#\nA.[^i1] B.¶[^i1]: An *aside*."},
+	{name: "consecutive lines", file: "Mira woke.\n“Who is there?”\nNobody was.", want: "#\nMira woke.¶“Who is there?”¶Nobody was."},
+	{name: "consecutive lines without full stops", file: "He said:\n“Wait—”\nShe left\n“Well.”", want: "#\nHe said:¶“Wait—”¶She left¶“Well.”"},
+	{name: "a wrapped line", file: "It was late when\nMira came home and\nlit the lamp.", want: "#\nIt was late when Mira came home and lit the lamp."},
+	{name: "emphasis over a line end", file: "She was *never\nlate* at all.", want: "#\nShe was *never late* at all."},
+	{name: "a sentence to a line", file: strings.Repeat("She ran.\nHe hid.\n\n", 4), want: "#\nShe ran. He hid.¶She ran. He hid.¶She ran. He hid.¶She ran. He hid."},
+	{name: "control characters", file: "She\x00 ran over the bridge and up the hill and did not stop at all.\x1a", want: "#\nShe ran over the bridge and up the hill and did not stop at all.", notices: "control_characters_left_out"},
+}
+
+func TestMarkdownProse(t *testing.T) { checkAll(t, "book.md", raw, markdownProse) }
+
+func TestSceneBreakMarks(t *testing.T) {
+	t.Parallel()
+	for _, mark := range []string{
+		"***", "* * *", "*", "*****", "#", "###", "# # #", "---", "- - -", "___", "===", "~", "~~~", "~*~", "⁂", "§", "• • •", "◆", "❦",
+		"+++", "———", "-o0o-", "oOo", "<<<>>>", "[scene break]", "      *   *   *", "*\u00a0*\u00a0*",
+	} {
+		for _, file := range [][2]string{{"a.md", "\n\n"}, {"a.txt", "\n\n"}, {"a.md", "\n"}, {"a.txt", "\n"}} {
+			if got := sketch(read(t, file[0], raw("Dawn came."+file[1]+mark+file[1]+"Dusk fell.")).Book); got != "#\nDawn came.\n~\nDusk fell." {
+				t.Errorf("%q in %q: got %q", mark, file, got)
+			}
+		}
+	}
+	for _, mark := range []string{`\* \* \*`, `\#`, "<hr>", "<center>* * *</center>", `<p align="center">⁂</p>`, "## * * *", "**⁂**"} {
+		if got := sketch(read(t, "a.md", raw("Dawn came.\n\n"+mark+"\n\nDusk fell.")).Book); got != "#\nDawn came.\n~\nDusk fell." {
+			t.Errorf("%q: got %q", mark, got)
+		}
+	}
+}
+
+var plainText = []example{
+	{name: "no markup but emphasis", file: "> Go, _now_, <i>or</i> &amp; \\o/ [a](b.c)", want: "#\n\\> Go, *now*, <i>or</i> &amp; \\o/ [a](b.c)"},
+	{name: "Markdown named as text", file: "# One\nA.\n# Two\nB.", want: "# One\nA.\n# Two\nB."},
+	{
+		name: "chapter lines",
+		file: "PROLOGUE\nA.\nCHAPTER I.\nB.\nChapter Twenty-One: Ash\nC.\nChapter 22 — The Fall\nD.\nCHAPTER THE LAST\nE.\nEpilogue\nF.",
+		want: "# PROLOGUE (prologue)\nA.\n# CHAPTER I.\nB.\n# Chapter Twenty-One: Ash\nC.\n# Chapter 22 — The Fall\nD.\n# CHAPTER THE LAST\nE.\n# Epilogue (epilogue)\nF.",
+	},
+	{name: "other languages", file: "Erstes Kapitel\n\nA.\n\n2. Kapitel\n\nB.\n\nCHAPITRE TROIS\n\nC.\n\nГлава 4\n\nD.\n\n第五章 雨\n\nE.", want: "# Erstes Kapitel\nA.\n# 2. Kapitel\nB.\n# CHAPITRE TROIS\nC.\n# Глава 4\nD.\n# 第五章 雨\nE."},
+	{
+		name: "sentences about chapters",
+		file: "Chapter 1\n\nChapter two was harder.\n\nPart of her knew.\n\nBook one now.\n\nChapter 9. That was where she stopped.\n\nIntroduction over, he sat.\n\nPrologue.",
+		want: "# Chapter 1\nChapter two was harder.¶Part of her knew.¶Book one now.¶Chapter 9. That was where she stopped.¶Introduction over, he sat.¶Prologue.",
+	},
+	{name: "titles that are sentences", file: "Chapter 1. In which it rains.\n\nA.\n\nChapter 2. In which it stops.\n\nB.", want: "# Chapter 1. In which it rains.\nA.\n# Chapter 2. In which it stops.\nB."},
+	{name: "a title in small letters", file: "Chapter 1 – the storm\n\nA.\n\nChapter 2 – the calm\n\nB.", want: "# Chapter 1 – the storm\nA.\n# Chapter 2 – the calm\nB."},
+	{name: "titles on the next line", file: "CHAPTER I.\nDown the Hole\n\nA fall.\n\nCHAPTER II.\n\nThe Pool\n\nA swim.", want: "# CHAPTER I. Down the Hole\nA fall.\n# CHAPTER II. The Pool\nA swim."},
+	{name: "bare numbers", file: "I\n\nA.\n\nII\n\nShe counted.\n\nOne.\n\nTwo.\n\n1984\n\nIII\n\nC.", want: "# I\nA.\n# II\nShe counted.¶One.¶Two.¶1984\n# III\nC."},
+	{name: "numbered titles", file: "1. The Storm\n\nShe needed:\n\n1. Rope\n2. Tar\n\n2. The Calm\n\nB.", want: "# 1. The Storm\nShe needed:¶1. Rope¶2. Tar\n# 2. The Calm\nB."},
+	{name: "parts", file: "PART ONE\nWinter\n\n1\n\nA.\n\n2\n\nB.\n\nPART TWO\n\n1\n\nC.", want: "= PART ONE: Winter\n# 1\nA.\n# 2\nB.\n= PART TWO\n# 1\nC."},
+	{name: "titles in capitals", file: "THE STORM\n\n" + filler + "\n\nTHE CALM\n\n" + filler + "\n\nTHE END", want: "# THE STORM\n" + filler + "\n# THE CALM\n" + filler + "¶THE END"},
+	{name: "signs in capitals", file: "The door said:\n\nNO ENTRY\n\nThe next said:\n\nKEEP OUT\n\nShe went in.", want: "#\nThe door said:¶NO ENTRY¶The next said:¶KEEP OUT¶She went in."},
+	{name: "title and byline", file: "SALT\n\nA Novel\n\nby\n\nAnn Author\n\nChapter 1\n\nA.", want: "title: SALT\nsubtitle: A Novel\nauthor: Ann Author\n# Chapter 1\nA."},
+	{name: "title and byline on consecutive lines", file: "The Salt Road\nby Ann Author\n\nChapter 1\n\nA.", want: "title: The Salt Road\nauthor: Ann Author\n# Chapter 1\nA."},
+	{name: "an opening that is no byline", file: "Snow\n\nBy Monday it had gone.", want: "#\nSnow¶By Monday it had gone."},
+	{
+		name: "contents", notices: "contents_left_out",
+		file: "SALT\n\nCONTENTS\n\nChapter 1--Rain .... 3\nChapter 2--Sun .... 9\n\nChapter 1\nRain\n\nIt fell hard.\n\nChapter 2\nSun\n\nIt rose.",
+		want: "title: SALT\n# Chapter 1: Rain\nIt fell hard.\n# Chapter 2: Sun\nIt rose.",
+	},
+	{
+		name: "Project Gutenberg", notices: "boilerplate_left_out",
+		file: "Title: Salt\nAuthor: Ann\n*** START OF THE PROJECT GUTENBERG EBOOK SALT ***\n\nProduced by Bo\n\nSALT\n\nChapter 1\n\nA.\n\n*** END OF THE PROJECT GUTENBERG EBOOK SALT ***\nSection 1. Terms",
+		want: "title: Salt\nauthor: Ann\n# Chapter 1\nA.",
+	},
+	{name: "wrapped Japanese", file: "雨が降っていた。彼女は傘を持たずに駅まで歩いて行ったが、電車はもう\n出てしまっていた。", want: "#\n雨が降っていた。彼女は傘を持たずに駅まで歩いて行ったが、電車はもう出てしまっていた。"},
+}
+
+func TestPlainText(t *testing.T) { checkAll(t, "book.txt", raw, plainText) }
