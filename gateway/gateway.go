@@ -42,6 +42,7 @@ type Gateway struct {
 	endpoints []endpoint
 	jobKinds  map[string]jobKind
 	sockets   sockets
+	presence  presence
 	uploads   chan struct{}
 	dashboard dashboard
 
@@ -72,6 +73,8 @@ func (g *Gateway) routes() {
 	g.projectRoutes()
 	g.sceneRoutes()
 	g.importRoutes()
+	g.noteRoutes()
+	g.boundaryRoutes()
 }
 
 // Drain makes readyz fail, answers the requests that are waiting for jobs, and

@@ -26,6 +26,7 @@ type Project struct {
 	CreatedAt  time.Time `json:"created_at"`
 	UpdatedAt  time.Time `json:"updated_at"`
 	policy.Settings
+	Budget ProjectBudget `json:"budget"`
 }
 
 // NewProject describes a project to create.
@@ -54,11 +55,15 @@ func (g *Gateway) project(ctx context.Context, id string) (Project, error) {
 		if err != nil {
 			return Project{}, err
 		}
+		budget, err := g.budget(ctx, id, settings)
+		if err != nil {
+			return Project{}, err
+		}
 		metadata, err := view.Metadata(ctx)
 		settings.Title = cmp.Or(settings.Title, metadata.Title, id)
 		return Project{
 			ID: id, Author: metadata.Author, Words: view.Words, SnapshotID: view.SnapshotID(),
-			CreatedAt: view.CreatedAt, UpdatedAt: view.Entry.At, Settings: settings,
+			CreatedAt: view.CreatedAt, UpdatedAt: view.Entry.At, Settings: settings, Budget: budget,
 		}, err
 	})
 }
@@ -109,6 +114,7 @@ func (g *Gateway) patchProject(ctx context.Context, in *projectPatch) (Project, 
 	for _, fact := range []string{"id", "author", "words", "snapshot_id", "created_at", "updated_at"} {
 		delete(in.Body, fact) // So that what was read can be sent back.
 	}
+	dropSpending(in.Body)
 	_, err := policy.UpdateSettings(ctx, g.Store, in.ProjectID, func(s *policy.Settings) error { return s.Merge(in.Body) })
 	if err != nil {
 		return Project{}, err

@@ -119,7 +119,11 @@ func (s *socket) subscribe(ctx context.Context, request socketRequest) error {
 	if s.subscriptions == nil {
 		s.subscriptions = map[string]func(){}
 	}
-	s.subscriptions[request.ProjectID] = stop
+	leave := s.gateway.enter(ctx, request.ProjectID)
+	s.subscriptions[request.ProjectID] = func() {
+		stop()
+		leave()
+	}
 	return nil
 }
 

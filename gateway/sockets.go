@@ -113,6 +113,7 @@ func (g *Gateway) watchSockets() {
 		case <-review.C:
 			g.reviewSockets(g.draining)
 		case <-ping.C:
+			g.renewPresence(g.draining)
 			for _, s := range g.sockets.all() {
 				s.Deliver(nil)
 			}

@@ -88,7 +88,11 @@ func jobRoute[T queue.Task](g *Gateway, o op, check func(ctx context.Context, pr
 // submit journals a job, and waits for it if the caller asked to.
 func (g *Gateway) submit(ctx context.Context, project string, in Submitting, task queue.Task) (*jobAnswer, error) {
 	order := callerOf(ctx).order(project)
-	order.Key = in.Key
+	settings, err := policy.ReadSettings(ctx, g.Store, project)
+	if err != nil {
+		return nil, err
+	}
+	order.Key, order.MaxJobs = in.Key, settings.Limits.ActiveJobs
 	job, err := g.Queue.Submit(ctx, order, task)
 	if err != nil {
 		return nil, err

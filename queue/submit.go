@@ -25,6 +25,8 @@ type Order struct {
 	Key string
 	// NotBefore holds the work back, to within a second or two.
 	NotBefore time.Time
+	// MaxJobs, if not zero, is the project's own bound on its unfinished jobs.
+	MaxJobs int
 }
 
 func newSpec(ctx context.Context, order Order, task Task, keySpace string) (spec, error) {
@@ -56,6 +58,13 @@ func (q *Queue) Submit(ctx context.Context, order Order, task Task) (Job, error)
 	if order.Key != "" {
 		if earlier, found, err := q.repeated(ctx, job); found || err != nil {
 			return earlier, err
+		}
+	}
+	if order.MaxJobs > 0 {
+		if unfinished, err := q.Unfinished(ctx, order.Project); err != nil {
+			return Job{}, err
+		} else if len(unfinished) >= order.MaxJobs {
+			return Job{}, fault.New(fault.RateLimit, "the project has %d unfinished jobs, the most that limits.active_jobs allows", len(unfinished))
 		}
 	}
 	return q.submit(ctx, job)

@@ -52,10 +52,15 @@ func (l Limits) admit(job JobUse) error {
 		return fault.New(fault.BudgetExceeded, "the job has made %d model calls, the most that limits.model_calls_per_job allows", job.Calls).
 			With("limit", "model_calls_per_job")
 	case l.ActivePerJob > 0 && job.Active >= l.ActivePerJob:
-		return fault.New(fault.BudgetExceeded, "the job has been active for %s, the most that limits.active_seconds_per_job allows", job.Active.Round(time.Second)).
-			With("limit", "active_seconds_per_job")
+		return l.OutOfTime()
 	}
 	return nil
+}
+
+// OutOfTime is the error of a job that has reached ActivePerJob.
+func (l Limits) OutOfTime() error {
+	return fault.New(fault.BudgetExceeded, "the job has been active for %s, the most that limits.active_seconds_per_job allows", l.ActivePerJob).
+		With("limit", "active_seconds_per_job")
 }
 
 // Exceeded is the error for a cost that the limits do not cover.

@@ -8,6 +8,7 @@ type Edit struct {
 	After     string `json:"after"`
 	Reason    string `json:"reason,omitempty"`
 	FindingID string `json:"finding_id,omitempty"`
+	Rule      string `json:"rule,omitempty" doc:"The rule of the finding that it answers."`
 	Source    string `json:"source,omitempty" doc:"As a finding's source, if the edit is not from the proposal's own origin."`
 	Model     string `json:"model,omitempty" doc:"The model that wrote it, if one did."`
 }

@@ -34,8 +34,8 @@ func Micros(usd float64) int64 { return int64(math.Round(usd * 1e6)) }
 // Limits cap a project's jobs.
 type Limits struct {
 	ModelCallsPerJob    int `json:"model_calls_per_job" doc:"Counts a job's children, plugins and retries."`
-	ActiveJobs          int `json:"active_jobs" doc:"Jobs that have not ended."`
-	ActiveSecondsPerJob int `json:"active_seconds_per_job" doc:"Time spent queued or waiting does not count."`
+	ActiveJobs          int `json:"active_jobs" doc:"Jobs that have not ended. Zero leaves only the service's limit."`
+	ActiveSecondsPerJob int `json:"active_seconds_per_job" doc:"Counts the time for which a job has a model at work."`
 }
 
 // Automations are the toggles of work that nobody asked for.
@@ -52,7 +52,7 @@ func defaultOverseerSettings() OverseerSettings {
 	return OverseerSettings{
 		AIMode:      chat.LocalOnly,
 		Budget:      Budget{SoftUSD: 5, HardUSD: 10},
-		Limits:      Limits{ModelCallsPerJob: 5000, ActiveJobs: 500, ActiveSecondsPerJob: 12 * 60 * 60},
+		Limits:      Limits{ModelCallsPerJob: 5000, ActiveSecondsPerJob: 12 * 60 * 60},
 		DeniedTools: []string{},
 		Automations: Automations{
 			CritiqueOnSave: true, SnapshotOnImport: true, CritiqueOnImport: true, AnalyticsOnImport: true, CastOnImport: true, WeeklyRanking: true,
@@ -80,7 +80,7 @@ func (s OverseerSettings) validate() error {
 		{"budget.soft_tokens", float64(s.Budget.SoftTokens), 0, 1e15},
 		{"budget.hard_tokens", float64(s.Budget.HardTokens), 0, 1e15},
 		{"limits.model_calls_per_job", float64(s.Limits.ModelCallsPerJob), 1, 1e6},
-		{"limits.active_jobs", float64(s.Limits.ActiveJobs), 1, 1e5},
+		{"limits.active_jobs", float64(s.Limits.ActiveJobs), 0, 1e5},
 		{"limits.active_seconds_per_job", float64(s.Limits.ActiveSecondsPerJob), 1, 1e7},
 		{"the length of denied_tools", float64(len(s.DeniedTools)), 0, 100},
 	} {

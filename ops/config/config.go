@@ -16,6 +16,7 @@ type Config struct {
 	Client
 	Storage
 	Work
+	Models
 
 	// Values says what each setting is and where it came from.
 	Values []Value

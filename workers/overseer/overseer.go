@@ -9,6 +9,8 @@ import (
 	"github.com/galley/galley/queue"
 	"github.com/galley/galley/sandbox"
 	"github.com/galley/galley/workers/ingest"
+	"github.com/galley/galley/workers/overseer/memory"
+	"github.com/galley/galley/workers/router"
 )
 
 // Options are what the services stand on.
@@ -20,6 +22,7 @@ type Options struct {
 	// Quick runs the engines of interactive tasks, and Bulk those of the rest,
 	// so that a backlog of books never holds up a save.
 	Quick, Bulk *sandbox.Pool
+	Models      router.Config
 	// Throwaway is set in a command that works on a file. Nothing runs unasked.
 	Throwaway bool
 	// Problems are the settings that are invalid, for status.
@@ -29,6 +32,8 @@ type Options struct {
 // Overseer holds the services of one worker.
 type Overseer struct {
 	Options
+	router *router.Router
+	memory memory.Host
 	ingest *ingest.Service
 }
 
@@ -42,6 +47,7 @@ func Engines() []sandbox.Runnable {
 // New composes the services. It starts nothing and does no I/O.
 func New(options Options) *Overseer {
 	o := &Overseer{Options: options}
+	o.router, o.memory = router.New(o.Models, o.Store), memory.Host{Store: o.Store, Projects: o.Projects, Queue: o.Queue}
 	o.ingest = &ingest.Service{Pool: o.Bulk}
 	return o
 }
@@ -51,5 +57,6 @@ func (o *Overseer) Register(w *queue.Worker) {
 	queue.Handle(w, o.tick)
 	queue.Handle(w, o.snapshotted)
 	queue.Handle(w, o.status)
+	o.registerMemory(w)
 	queue.Handle(w, o.ingest.Import)
 }

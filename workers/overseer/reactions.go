@@ -15,11 +15,13 @@ type reaction[T any] func(context.Context, T) error
 
 func (o *Overseer) onTick() []reaction[tasks.Tick] {
 	var reactions []reaction[tasks.Tick]
+	reactions = append(reactions, o.rankWeekly)
 	return reactions
 }
 
 func (o *Overseer) onSnapshot() []reaction[history.Entry] {
 	var reactions []reaction[history.Entry]
+	reactions = append(reactions, o.manuscriptChanged)
 	return reactions
 }
 

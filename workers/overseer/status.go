@@ -10,6 +10,7 @@ import (
 func (o *Overseer) status(ctx context.Context, _ tasks.Status) (tasks.Overview, error) {
 	overview := tasks.Overview{Problems: append([]string{}, o.Problems...)}
 	var parts []func(context.Context, *tasks.Overview) error
+	parts = append(parts, o.describeModels)
 	for _, describe := range parts {
 		if err := describe(ctx, &overview); err != nil {
 			overview.Problems = append(overview.Problems, err.Error())

@@ -128,6 +128,7 @@ func (m *model) observe(ctx context.Context, err error) error {
 	switch {
 	case err == nil:
 		m.trouble.Store(new(""))
+		m.gaveUp.Store(0)
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case !errors.Is(err, errAdapted) && !errors.Is(err, chat.ErrTooLong) && !errors.Is(err, chat.ErrNoTools):

@@ -28,6 +28,7 @@ type model struct {
 
 	quirks     atomic.Uint32
 	localUntil atomic.Int64           // Until when, in Unix seconds, it is known not to forward.
+	gaveUp     atomic.Int64           // When a call last did, in Unix nanoseconds, unless one has succeeded since.
 	trouble    atomic.Pointer[string] // Of the last attempt; empty if that went well.
 }
 

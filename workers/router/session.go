@@ -16,6 +16,9 @@ import (
 const (
 	// longestPause is how many times the first back-off a later one may be.
 	longestPause = 32
+	// A call that fails within sameOutage back-offs of another's giving up gets
+	// no window of its own, or each scene of a book would sit one out.
+	sameOutage   = 4
 	settleWithin = 30 * time.Second
 )
 
@@ -73,12 +76,13 @@ func (s session) Ask(ctx context.Context, request chat.Request) (chat.Reply, err
 			notBefore[m] = time.Now().Add(down.after)
 			last = fault.New(fault.Unavailable, "%w: %s %s", chat.ErrDown, m, down)
 		}
-		if round == 0 {
+		if round == 0 && time.Since(time.Unix(0, models[0].gaveUp.Load())) > sameOutage*s.config.Pause {
 			deadline = time.Now().Add(s.config.Recovery)
 		}
 		soonest := slices.MinFunc(models, func(a, b *model) int { return notBefore[a].Compare(notBefore[b]) })
 		wait := max(pause+rand.N(pause/4+1), time.Until(notBefore[soonest]))
 		if untried := round+1 < len(models); !untried && wait > time.Until(deadline) {
+			models[0].gaveUp.Store(time.Now().UnixNano())
 			return chat.Reply{}, cmp.Or[error](last, fault.New(fault.Unavailable, "%w: %s is busy", chat.ErrDown, soonest))
 		}
 		select {

@@ -1,0 +1,48 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"reflect"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/galley/galley/artifacts/boundary"
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/queue/tasks"
+)
+
+type postedEvent struct {
+	InProject
+	Submitting
+	Body eventBody
+}
+
+// eventBody is described as an event, and left to boundary.Parse, which is
+// stricter than the schema.
+type eventBody struct{ json.RawMessage }
+
+func (eventBody) Schema(registry huma.Registry) *huma.Schema {
+	return registry.Schema(reflect.TypeFor[boundary.Event](), true, "BoundaryEvent")
+}
+
+func (g *Gateway) boundaryRoutes() {
+	decode := func(_ context.Context, _ string, body json.RawMessage) (queue.Task, error) {
+		event, err := boundary.Parse(body, time.Now())
+		return tasks.BoundaryEvent{Event: event}, err
+	}
+	g.jobKinds[tasks.BoundaryEvent{}.Kind()] = jobKind{policy.Editor, decode}
+	fullRoute(g, op{
+		Route: "POST /projects/{project_id}/boundary-events", ID: "post-boundary-event", Summary: "Say that a boundary was reached; the result is its plan",
+		Role: policy.Editor, Status: http.StatusAccepted,
+	}, func(ctx context.Context, in *postedEvent) (*jobAnswer, error) {
+		task, err := decode(ctx, in.ProjectID, in.Body.RawMessage)
+		if err != nil {
+			return nil, err
+		}
+		return g.submit(ctx, in.ProjectID, in.Submitting, task)
+	})
+}

@@ -1,0 +1,77 @@
+package overseer
+
+import (
+	"context"
+	"time"
+
+	"github.com/galley/galley/artifacts/boundary"
+	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/queue/tasks"
+	"github.com/galley/galley/workers/overseer/memory"
+)
+
+func (o *Overseer) registerMemory(w *queue.Worker) {
+	queue.Handle(w, o.postedEvent)
+	queue.Handle(w, func(ctx context.Context, task tasks.Reached) (queue.None, error) {
+		return queue.None{}, o.passBoundary(ctx, task.Boundary)
+	})
+	queue.Handle(w, o.rerank)
+	w.OnEnd(o.jobFinished)
+}
+
+// settings are those of the running task's project, as they are now.
+func (o *Overseer) settings(ctx context.Context) (policy.Settings, error) {
+	return policy.ReadSettings(ctx, o.Store, queue.Current(ctx).Project)
+}
+
+// occasion is a boundary that the running task has reached. Its trace is the job.
+func occasion(ctx context.Context, kind boundary.Kind) memory.Occasion {
+	task := queue.Current(ctx)
+	event := boundary.Event{ID: task.ID + ":" + string(kind), Boundary: kind, TraceID: task.JobID, ObservedAt: float64(time.Now().Unix())}
+	return memory.Occasion{Event: event, Project: task.Project, Actor: task.Actor}
+}
+
+func (o *Overseer) reach(ctx context.Context, at memory.Occasion) (memory.Outcome, error) {
+	settings, err := policy.ReadSettings(ctx, o.Store, at.Project)
+	if err != nil {
+		return memory.Outcome{}, err
+	}
+	return o.memory.Reach(ctx, settings.HookPolicy, at)
+}
+
+func (o *Overseer) passBoundary(ctx context.Context, kind boundary.Kind) error {
+	_, err := o.reach(ctx, occasion(ctx, kind))
+	return err
+}
+
+func (o *Overseer) postedEvent(ctx context.Context, task tasks.BoundaryEvent) (boundary.Plan, error) {
+	settings, err := o.settings(ctx)
+	if err != nil {
+		return boundary.Plan{}, err
+	}
+	return o.memory.Post(ctx, settings.HookPolicy, queue.Current(ctx).Project, queue.Current(ctx).Actor, task.Event)
+}
+
+func (o *Overseer) manuscriptChanged(ctx context.Context, entry history.Entry) error {
+	if entry.Snapshot.Reason == history.ReasonCheckpoint {
+		return nil
+	}
+	settings, err := o.settings(ctx)
+	if err != nil || !settings.HookPolicy.Enabled {
+		return err
+	}
+	task := queue.Current(ctx)
+	return o.Queue.Spawn(ctx, task.Order(task.ID), tasks.Reached{Boundary: boundary.RepositoryChanged})
+}
+
+func (o *Overseer) jobFinished(ctx context.Context, job queue.Job) error {
+	if job.ProjectID == "" || job.Kind == (tasks.BoundaryEvent{}).Kind() {
+		return nil
+	}
+	at := occasion(ctx, boundary.TaskFinished)
+	at.ID, at.TraceID, at.Project, at.Success = job.ID+":"+string(at.Boundary), job.ID, job.ProjectID, new(job.State == queue.Succeeded)
+	_, err := o.reach(ctx, at)
+	return err
+}
