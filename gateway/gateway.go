@@ -75,6 +75,7 @@ func (g *Gateway) routes() {
 	g.importRoutes()
 	g.noteRoutes()
 	g.boundaryRoutes()
+	g.pluginRoutes()
 }
 
 // Drain makes readyz fail, answers the requests that are waiting for jobs, and

@@ -38,6 +38,14 @@ type Listing struct {
 	LastRun      *Run   `json:"last_run,omitempty"`
 }
 
+// Public returns the listing without what concerns only administrators.
+func (l Listing) Public() Listing {
+	if l.Source = (Source{}); l.LastRun != nil {
+		l.LastRun = new(l.LastRun.Public())
+	}
+	return l
+}
+
 // streak is a plugin's unbroken run of failures in one project.
 type streak struct {
 	Failures int       `json:"failures"`

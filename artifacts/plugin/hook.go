@@ -30,6 +30,9 @@ const (
 	Close Hook = "close"
 )
 
+// Import stands for a hook in the Run that finds a plugin's functions.
+const Import Hook = "import"
+
 // Hooks lists those that a plugin can subscribe to.
 func Hooks() []Hook {
 	return []Hook{OnPlan, OnAnalyze, OnRewrite, OnExport, OnReport, OnSnapshot, OnDocumentIngested, OnSchedulerTick, OnToolInvocation}

@@ -10,8 +10,11 @@ import (
 	"github.com/galley/galley/artifacts/store"
 )
 
-// MaxPlugins bounds the registry.
-const MaxPlugins = 100
+// The bounds on the registry, and on one plugin's ZIP.
+const (
+	MaxPlugins     = 100
+	MaxBundleBytes = 32 << 20
+)
 
 // State says whether a plugin is subscribed.
 type State string
@@ -45,14 +48,11 @@ type Record struct {
 	Plugin
 	Bundle    string `json:"bundle"`              // the key of its ZIP in the store
 	Lifecycle []Hook `json:"lifecycle,omitempty"` // the functions that it has
-	// The job that is starting it, and since when.
+	// The job that last set out to start it, when, and whether that job was only
+	// to put it in place.
+	Resting   bool      `json:"resting,omitempty"`
 	Starter   string    `json:"starter,omitempty"`
 	StartedAt time.Time `json:"started_at,omitzero"`
-}
-
-// Subscribes reports whether the plugin is called for a hook.
-func (p Plugin) Subscribes(hook Hook) bool {
-	return p.State == Enabled && slices.Contains(p.Hooks, hook)
 }
 
 // Registry is the set of installed plugins. Every worker reads its head before
@@ -75,6 +75,23 @@ func BundleKey(unique string) string { return "plugins/bundles/" + unique }
 func (r Registry) List(ctx context.Context) ([]Record, error) {
 	_, records, err := r.log.Head(ctx)
 	return records, err
+}
+
+// Active lists the enabled plugins that wanted accepts and a project has not
+// switched off. The project may be empty.
+func (r Registry) Active(ctx context.Context, project string, wanted func(Record) bool) ([]Record, error) {
+	records, err := r.List(ctx)
+	records = slices.DeleteFunc(records, func(record Record) bool { return record.State != Enabled || !wanted(record) })
+	if len(records) == 0 || project == "" {
+		return records, err
+	}
+	choices, err := r.In(project).Choices(ctx)
+	return slices.DeleteFunc(records, func(record Record) bool { return choices[record.ID].Off }), err
+}
+
+// Subscribers lists the plugins that are called for a hook in a project.
+func (r Registry) Subscribers(ctx context.Context, project string, hook Hook) ([]Record, error) {
+	return r.Active(ctx, project, func(record Record) bool { return slices.Contains(record.Hooks, hook) })
 }
 
 // Get returns one plugin, or NotFound.

@@ -77,7 +77,6 @@ type Report struct {
 	Panel      bool      `json:"panel" doc:"Its plugin has the ui.panel capability, so a dashboard shows it."`
 	SnapshotID string    `json:"snapshot_id" doc:"The version of the book that it describes."`
 	CreatedAt  time.Time `json:"created_at"`
-	Basis      string    `json:"basis,omitempty" doc:"Changes when the book, the plugin or its settings do."`
 }
 
 func (p Project) reportFolder(id string) string { return p.folder() + "reports/" + id + "/" }

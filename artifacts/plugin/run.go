@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/galley/galley/artifacts/manuscript"
 )
 
 // Status is how a call ended.
@@ -37,6 +39,12 @@ type Run struct {
 func (r Run) Public() Run {
 	r.Traceback, r.Output, r.SceneID = "", "", ""
 	return r
+}
+
+// Heard is what plugins had to say during a job.
+type Heard struct {
+	Runs    []Run               `json:"plugins"`
+	Notices []manuscript.Notice `json:"notices"`
 }
 
 // Summarise folds runs into one for each plugin and hook.

@@ -32,6 +32,7 @@ func commands() []*cli.Command {
 		upCommand(),
 		importCommand(),
 		projectCommand(),
+		pluginCommand(),
 		jobCommand(),
 		tokenCommand(),
 		signInCommand(),

@@ -52,6 +52,7 @@ func runImport(c *call) error {
 		return err
 	}
 	c.notices(imported.Notices)
+	c.pluginRuns(imported.Plugins)
 	return c.show(struct {
 		ProjectID string `json:"project_id"`
 		tasks.Imported

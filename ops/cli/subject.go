@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"slices"
+
 	"go.uber.org/zap"
 
+	"github.com/galley/galley/artifacts/plugin"
 	"github.com/galley/galley/gateway"
 	"github.com/galley/galley/ops/client"
 	"github.com/galley/galley/ops/stack"
@@ -18,15 +21,24 @@ type subject struct {
 	path     string
 	data     []byte
 	imported tasks.Imported
+	// unloaded says why any --plugin could not be enabled.
+	unloaded []plugin.Run
 }
 
 // at is a path below the subject's project.
 func (s subject) at(segments ...string) string { return client.Project(s.project, segments...) }
 
+// withRuns adds to a job's plugin runs those that came before the job.
+func (s subject) withRuns(runs []plugin.Run) []plugin.Run {
+	return plugin.Summarise(slices.Concat(s.unloaded, s.imported.Plugins, runs)...)
+}
+
 // subject reads FILE or --project. With sourceMap, the import's result says
 // where each scene lies in a text file.
 func (c *call) subject(sourceMap bool) (s subject, err error) {
-	if c.String("project") != "" {
+	if c.String("project") != "" && c.IsSet("plugin") {
+		return s, c.badUsage("--plugin works on a FILE; for a project, use galley plugin install")
+	} else if c.String("project") != "" {
 		_, err := c.operands()
 		return subject{server: c.server, project: c.String("project")}, err
 	}
@@ -38,6 +50,9 @@ func (c *call) subject(sourceMap bool) (s subject, err error) {
 		return s, err
 	}
 	if s.server, err = c.throwaway(); err != nil {
+		return s, err
+	}
+	if s.unloaded, err = c.tryPlugins(s.server); err != nil {
 		return s, err
 	}
 	s.project, s.data = "book", file.data

@@ -17,6 +17,7 @@ type Config struct {
 	Storage
 	Work
 	Models
+	Plugins
 
 	// Values says what each setting is and where it came from.
 	Values []Value

@@ -34,16 +34,22 @@ func (s *Stack) RunWorker(ctx context.Context) error {
 		options.Quick = sandbox.NewPool(sandbox.Options{Size: concurrency, Limits: limits})
 		defer options.Quick.Close()
 	}
+	if options.Plugins = PluginConfig(c); s.throwaway { // It runs what its user names, and keeps no copy.
+		options.Plugins.Cache, options.Plugins.TrustedOnly = "", false
+	}
 	options.Quick.Warm(1)
 	for _, problem := range c.Problems {
 		options.Problems = append(options.Problems, problem.Message)
 	}
 
 	worker := s.Queue.NewWorker(slots)
-	overseer.New(options).Register(worker)
+	services := overseer.New(options)
+	defer services.Close()
+	services.Register(worker)
 	s.Log.Info("the worker is running", zap.Any("slots", slots))
 	var reconciling sync.WaitGroup
 	reconciling.Go(func() { s.Queue.Reconcile(ctx) })
+	reconciling.Go(func() { services.Run(ctx) })
 	worker.Run(ctx, c.Drain)
 	reconciling.Wait()
 	return nil

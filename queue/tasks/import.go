@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/plugin"
 	"github.com/galley/galley/queue"
 )
 
@@ -26,5 +27,6 @@ type Imported struct {
 	Words      int                  `json:"words"`
 	Notices    []manuscript.Notice  `json:"notices"`
 	SnapshotID string               `json:"snapshot_id"`
+	Plugins    []plugin.Run         `json:"plugins,omitempty"`
 	SourceMap  manuscript.SourceMap `json:"source_map,omitempty"`
 }

@@ -1,12 +1,15 @@
 package python
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // Env is a plugin's own virtualenv, with its code inside. A call can read its
@@ -25,16 +28,17 @@ func (e Env) packages() string {
 // Files maps slash-separated paths to their content.
 type Files = map[string][]byte
 
-// Provision returns the Env kept below folder, and builds it from what load
-// returns if it is not there. The folder's name must identify that content.
-// Processes may share a folder.
-func (s *Sandbox) Provision(ctx context.Context, folder string, load func() (code, packages Files, err error)) (Env, error) {
+// Provision returns the Env that a cache folder keeps under a name, and builds it
+// from what load returns if it is not there. The name must identify that content.
+// Processes may share a cache. An empty one lasts as long as the sandbox.
+func (s *Sandbox) Provision(ctx context.Context, cache, name string, load func() (code, packages Files, err error)) (Env, error) {
 	from, err := s.enter(ctx)
 	if err != nil {
 		return Env{}, err
 	}
 	defer s.chores.Done()
-	if folder, err = filepath.Abs(folder); err != nil {
+	folder, err := filepath.Abs(filepath.Join(cmp.Or(cache, from.folder), name))
+	if err != nil {
 		return Env{}, err
 	}
 	env := Env{root: filepath.Join(folder, "python"+from.version), version: from.version}
@@ -81,4 +85,21 @@ func writeFiles(folder string, files Files) error {
 		}
 	}
 	return nil
+}
+
+// Describe names an exception and its place in words that are safe to log: a
+// class that Python or the SDK defines, and a file that is the plugin's own.
+func (e Env) Describe(raised *Exception) string {
+	const classes = "ArithmeticError AssertionError AttributeError FileExistsError FileNotFoundError ForbiddenError GalleyError " +
+		"ImportError IndentationError IndexError KeyError LookupError ModuleNotFoundError NameError NotImplementedError OSError " +
+		"OverflowError PermissionError RecursionError RuntimeError StopIteration SyntaxError SystemExit TimeoutError TypeError " +
+		"UnboundLocalError UnicodeDecodeError UnicodeEncodeError ValueError ZeroDivisionError"
+	described := "an exception"
+	if slices.Contains(strings.Fields(classes), raised.Type) {
+		described = raised.Type
+	}
+	if info, err := fs.Stat(os.DirFS(e.code()), raised.File); err == nil && !info.IsDir() && raised.Line > 0 && int64(raised.Line) <= info.Size() {
+		described += fmt.Sprintf(" at %s:%d", raised.File, raised.Line)
+	}
+	return described
 }

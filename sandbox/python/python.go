@@ -19,7 +19,7 @@ import (
 type Limits struct {
 	Wall   time.Duration // 30 s
 	CPU    time.Duration // rounded up to seconds; two thirds of Wall
-	Memory int64         // bytes of address space; 1 GiB
+	Memory int64         // bytes of address space; 512 MiB
 	Disk   int64         // bytes in the temp folder; 64 MiB
 	Output int64         // bytes of all that it returns and asks; 32 MiB
 }
@@ -35,7 +35,7 @@ const (
 func (l Limits) withDefaults() Limits {
 	l.Wall = cmp.Or(l.Wall, 30*time.Second)
 	l.CPU = (cmp.Or(l.CPU, l.Wall/3*2) + time.Second - 1).Truncate(time.Second)
-	l.Memory = cmp.Or(l.Memory, 1<<30)
+	l.Memory = cmp.Or(l.Memory, 512<<20)
 	l.Disk = cmp.Or(l.Disk, 64<<20)
 	l.Output = cmp.Or(l.Output, 32<<20)
 	return l

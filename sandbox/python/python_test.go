@@ -29,7 +29,7 @@ func open(t testing.TB, limits Limits) *Sandbox {
 // plugin provisions source as main.py, and returns a call of its function run.
 func plugin(t testing.TB, s *Sandbox, source string, arguments ...any) Call {
 	t.Helper()
-	env, err := s.Provision(t.Context(), t.TempDir(), func() (Files, Files, error) {
+	env, err := s.Provision(t.Context(), t.TempDir(), "plugin", func() (Files, Files, error) {
 		return Files{"main.py": []byte(source), "helper.py": []byte("NAME = 'helper'\n")},
 			Files{"bundled/__init__.py": []byte("NAME = 'bundled'\n"), "hook.pth": []byte("import os; os._exit(9)\n")}, nil
 	})

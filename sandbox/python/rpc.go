@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/galley/galley/sandbox"
 )
@@ -50,7 +51,9 @@ func (p *process) converse(method string, call Call, confined bool, answer func(
 		case err != nil:
 			return nil, err
 		case incoming.Error != nil && incoming.Error.Data != nil:
-			return nil, incoming.Error.Data
+			raised := incoming.Error.Data
+			raised.Traceback = strings.ToValidUTF8(raised.Traceback[max(0, len(raised.Traceback)-keptPrinted):], "")
+			return nil, raised
 		case incoming.Result != nil:
 			return incoming.Result, nil
 		case incoming.Method == "":

@@ -10,6 +10,7 @@ import (
 	"github.com/galley/galley/sandbox"
 	"github.com/galley/galley/workers/ingest"
 	"github.com/galley/galley/workers/overseer/memory"
+	"github.com/galley/galley/workers/plugins"
 	"github.com/galley/galley/workers/router"
 )
 
@@ -23,6 +24,7 @@ type Options struct {
 	// so that a backlog of books never holds up a save.
 	Quick, Bulk *sandbox.Pool
 	Models      router.Config
+	Plugins     plugins.Config
 	// Throwaway is set in a command that works on a file. Nothing runs unasked.
 	Throwaway bool
 	// Problems are the settings that are invalid, for status.
@@ -32,15 +34,17 @@ type Options struct {
 // Overseer holds the services of one worker.
 type Overseer struct {
 	Options
-	router *router.Router
-	memory memory.Host
-	ingest *ingest.Service
+	router  *router.Router
+	memory  memory.Host
+	ingest  *ingest.Service
+	plugins *plugins.Service
 }
 
 // Engines lists what may run in a subprocess, for sandbox.Serve.
 func Engines() []sandbox.Runnable {
 	var engines []sandbox.Runnable
 	engines = append(engines, ingest.Engines()...)
+	engines = append(engines, plugins.Engine())
 	return engines
 }
 
@@ -48,6 +52,7 @@ func Engines() []sandbox.Runnable {
 func New(options Options) *Overseer {
 	o := &Overseer{Options: options}
 	o.router, o.memory = router.New(o.Models, o.Store), memory.Host{Store: o.Store, Projects: o.Projects, Queue: o.Queue}
+	o.composePlugins()
 	o.ingest = &ingest.Service{Pool: o.Bulk}
 	return o
 }
@@ -58,5 +63,6 @@ func (o *Overseer) Register(w *queue.Worker) {
 	queue.Handle(w, o.snapshotted)
 	queue.Handle(w, o.status)
 	o.registerMemory(w)
-	queue.Handle(w, o.ingest.Import)
+	queue.Handle(w, o.importBook)
+	o.plugins.Register(w)
 }

@@ -16,12 +16,14 @@ type reaction[T any] func(context.Context, T) error
 func (o *Overseer) onTick() []reaction[tasks.Tick] {
 	var reactions []reaction[tasks.Tick]
 	reactions = append(reactions, o.rankWeekly)
+	reactions = append(reactions, o.plugins.Tick)
 	return reactions
 }
 
 func (o *Overseer) onSnapshot() []reaction[history.Entry] {
 	var reactions []reaction[history.Entry]
 	reactions = append(reactions, o.manuscriptChanged)
+	reactions = append(reactions, o.plugins.Snapshotted)
 	return reactions
 }
 

@@ -11,6 +11,7 @@ func (o *Overseer) status(ctx context.Context, _ tasks.Status) (tasks.Overview, 
 	overview := tasks.Overview{Problems: append([]string{}, o.Problems...)}
 	var parts []func(context.Context, *tasks.Overview) error
 	parts = append(parts, o.describeModels)
+	parts = append(parts, o.describePlugins)
 	for _, describe := range parts {
 		if err := describe(ctx, &overview); err != nil {
 			overview.Problems = append(overview.Problems, err.Error())

@@ -16,7 +16,6 @@ from galley_jail import Jail
 
 EXIT_MEMORY = 81
 RAISED = -32000
-MAX_TRACEBACK = 16_000
 
 
 def plain(value: object) -> object:
@@ -116,7 +115,7 @@ def describe(error: BaseException, code: str) -> dict[str, object]:
         "type": known.__name__,
         "file": file.removeprefix(code),
         "line": line,
-        "traceback": "".join(trace.format()).replace(code, "")[-MAX_TRACEBACK:],
+        "traceback": "".join(trace.format()).replace(code, ""),
     }
 
 

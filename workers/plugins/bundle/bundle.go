@@ -22,7 +22,7 @@ const ManifestFile = "plugin.json"
 
 // The bounds on a bundle.
 const (
-	MaxBytes         = 32 << 20 // packed, and again unpacked; its wheels may unpack to as much more
+	MaxBytes         = plugin.MaxBundleBytes // packed, and again unpacked; its wheels may unpack to as much more
 	MaxFiles         = 5000
 	MaxManifestBytes = 64 << 10
 )

@@ -28,8 +28,7 @@ func sealed() Files {
 		ManifestFile: []byte(`{"id": "acme.echo", "version": "1.0.0", "author": "Zoë <&>", "permissions": ["read:project"], "future": 1e3}`),
 		"main.py":    []byte("def on_plan(ctx, payload): pass\n"), "lib/a b.py": {}, "lib-z.py": []byte("z"),
 	}
-	must(files.Seal())
-	return files
+	return must(files, files.Seal())
 }
 
 func (f Files) replacing(name, old, with string) Files {
@@ -110,7 +109,8 @@ func TestSignaturesOfRealGPG(t *testing.T) {
 			t.Errorf("%s: got %q, %v; want %s", name, contents.Signer, err, c.want)
 		}
 	}
-	if changed := must(recoded.Seal()); !changed || bytes.Contains(recoded[ManifestFile], []byte("signatures")) || must(signed.Seal()) {
+	isSigned := func(f Files) bool { return bytes.Contains(must(f, f.Seal())[ManifestFile], []byte("signatures")) }
+	if isSigned(recoded) || !isSigned(signed) {
 		t.Errorf("sealing must drop the signatures of changed code alone:\n%s", recoded[ManifestFile])
 	}
 }
@@ -120,7 +120,7 @@ func TestBadBundlesAreRefusedByName(t *testing.T) {
 	with := func(name string, content []byte) Files {
 		files := sealed()
 		files[name] = content
-		_, _ = files.Seal()
+		_ = files.Seal()
 		return files
 	}
 	manifest := func(more string) Files {
@@ -160,7 +160,7 @@ func TestAZippedFolderOpensWithItsWheels(t *testing.T) {
 	t.Parallel()
 	files := sealed()
 	files["wheels/a-1-py3-none-any.whl"] = must(Files{"a/__init__.py": nil, "a-1.data/purelib/b.py": nil}.Zip())
-	must(files.Seal())
+	must(files, files.Seal())
 	nested := Files{"__MACOSX/._echo": nil, "echo/__pycache__/main.pyc": nil}
 	for name, content := range files {
 		nested["echo/"+name] = content

@@ -8,25 +8,23 @@ import (
 	"slices"
 )
 
-// Seal brings the manifest's checksum and list of files up to date, and reports
-// whether it changed. Signatures are dropped if so, since they no longer hold.
-func (f Files) Seal() (changed bool, err error) {
+// Seal brings the manifest's checksum and list of files up to date. If that
+// changes it, its signatures are dropped, since they no longer hold.
+func (f Files) Seal() error {
 	manifest, _, err := f.Manifest()
 	if err != nil {
-		return false, err
+		return err
 	}
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(f)), func(name string) bool { return name == ManifestFile || name == manifest.EntryFile() })
 	if manifest.Checksum == f.Checksum() && (slices.Equal(others, manifest.Files) || len(manifest.Signatures) > 0) {
-		return false, nil
+		return nil
 	}
 	var files any
 	// A very long list would crowd the manifest. Such a plugin installs from its ZIP.
 	if len(others) > 0 && len(others) <= MaxListedFiles {
 		files = others
 	}
-	before := f[ManifestFile]
-	err = f.amend(field{"files", files}, field{"checksum", f.Checksum()}, field{"signatures", nil})
-	return !bytes.Equal(before, f[ManifestFile]), err
+	return f.amend(field{"files", files}, field{"checksum", f.Checksum()}, field{"signatures", nil})
 }
 
 // MaxListedFiles bounds what an install from a manifest's URL fetches.

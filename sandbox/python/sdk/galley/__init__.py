@@ -242,7 +242,7 @@ class PluginContext:
     def propose_edit(
         self, span: Range, after: str, *, reason: str = "", scene_id: str | None = None
     ) -> None:
-        """Propose a change. A call's edits to one scene become one proposal."""
+        """Propose a change. A call's edits become one proposal."""
         edit = {"range": span, "after": after, "reason": reason}
         self._request("propose_edit", {"scene_id": scene_id, "edit": edit})
 

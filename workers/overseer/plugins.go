@@ -1,0 +1,80 @@
+package overseer
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/plugin"
+	"github.com/galley/galley/artifacts/proposal"
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/queue/tasks"
+	"github.com/galley/galley/workers/plugins"
+)
+
+func (o *Overseer) composePlugins() {
+	o.plugins = plugins.New(o.Plugins, o.Queue, o.Quick, proposal.Desk{Store: o.Store, Projects: o.Projects, Tokens: o.Tokens})
+}
+
+// Run does what a worker does between tasks, until ctx ends.
+func (o *Overseer) Run(ctx context.Context) {
+	if !o.Throwaway {
+		o.plugins.Run(ctx)
+	}
+}
+
+// Close releases what the services have started. Drain the worker first.
+func (o *Overseer) Close() { o.plugins.Close() }
+
+// importBook is an import and then on_document_ingested. Every way in comes here.
+func (o *Overseer) importBook(ctx context.Context, task tasks.Import) (imported tasks.Imported, err error) {
+	if listens, err := o.plugins.Listens(ctx, plugin.OnDocumentIngested); err != nil {
+		return imported, err
+	} else if !listens {
+		return o.ingest.Import(ctx, task)
+	}
+	document := plugins.Document{ID: task.Upload, Filename: task.Filename, ProjectID: queue.Current(ctx).Project}
+	if document.Replaced, err = queue.Step(ctx, "replaced", func() (bool, error) { return hasScenes(ctx, queue.Project(ctx)) }); err != nil {
+		return imported, err
+	}
+	if imported, err = queue.Step(ctx, "imported", func() (tasks.Imported, error) { return o.ingest.Import(ctx, task) }); err != nil {
+		return imported, err
+	}
+	if document.Chunks = imported.Scenes; task.SourceID != "" {
+		document.SourceID = &task.SourceID
+	}
+	heard, err := o.plugins.Ingested(ctx, imported.SnapshotID, document)
+	imported.Plugins = heard.Runs
+	return imported, err
+}
+
+func hasScenes(ctx context.Context, project *history.Project) (has bool, err error) {
+	err = project.Read(ctx, func(view *history.View) error {
+		outline, err := view.Outline(ctx)
+		has = len(outline.Scenes) > 0
+		return err
+	})
+	return has, err
+}
+
+func (o *Overseer) describePlugins(ctx context.Context, overview *tasks.Overview) (err error) {
+	report := o.plugins.SelfTest(ctx)
+	status := &overview.Plugins
+	*status = tasks.PluginStatus{Available: report.Problem == "", Reason: report.Problem, Python: report.Version, Layers: []tasks.Layer{}, Installed: []plugin.Listing{}}
+	for _, layer := range report.Layers {
+		status.Layers = append(status.Layers, tasks.Layer(layer))
+	}
+	listings, err := plugin.OpenRegistry(o.Store).Listings(ctx)
+	if len(listings) > 0 && !status.Available {
+		overview.Problems = append(overview.Problems, status.Reason)
+	}
+	for _, listing := range listings {
+		status.Installed = append(status.Installed, listing.Public())
+		if listing.Health == plugin.Paused {
+			overview.Problems = append(overview.Problems, fmt.Sprintf("the plugin %s is %s", listing.ID, listing.HealthReason))
+		} else if listing.Reason != "" {
+			overview.Problems = append(overview.Problems, fmt.Sprintf("the plugin %s is disabled: %s", listing.ID, listing.Reason))
+		}
+	}
+	return err
+}
