@@ -65,7 +65,7 @@ func TestNoRouteIsLeftOpen(t *testing.T) {
 	stranger := s.as(policy.Owner, "theirs")
 	below := map[policy.Role]api{policy.Editor: s.as(policy.Viewer, "mine"), policy.Owner: s.as(policy.Editor, "mine"), policy.Admin: s.as(policy.Owner, "*")}
 	// These tell only of the caller, or of what all callers share.
-	unscoped := regexp.MustCompile(`^/(me|ws|projects|sign-ins.*|rules|rubrics|templates|models|plugins)$`)
+	unscoped := regexp.MustCompile(`^/(me|ws|projects|sign-ins.*|rules|rubrics|templates|models|plugins|plugins/\{plugin_id\})$`)
 	for template, operations := range document.Paths {
 		path := strings.NewReplacer("{project_id}", "mine", "{job_id}", jobs.Items[0].ID).Replace(template)
 		path = regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, "x")
