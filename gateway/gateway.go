@@ -76,6 +76,8 @@ func (g *Gateway) routes() {
 	g.noteRoutes()
 	g.boundaryRoutes()
 	g.pluginRoutes()
+	g.proposalRoutes()
+	g.analyticsRoutes()
 }
 
 // Drain makes readyz fail, answers the requests that are waiting for jobs, and

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/galley/galley/artifacts/fault"
@@ -10,6 +11,15 @@ import (
 type Paged struct {
 	Limit  int    `query:"limit" minimum:"1" maximum:"10000" default:"1000"`
 	Cursor string `query:"cursor" maxLength:"200" doc:"The next of the page before."`
+}
+
+// offset reads a cursor that counts items.
+func (p Paged) offset() (int, error) {
+	start, err := strconv.Atoi(cmp.Or(p.Cursor, "0"))
+	if err != nil || start < 0 {
+		return 0, fault.New(fault.Validation, "the cursor is not one of this list's")
+	}
+	return start, nil
 }
 
 // List is one page of a list.
@@ -32,12 +42,9 @@ func listOf[T any](items []T, next string) List[T] {
 
 // pageOf cuts a page from a list that is all in memory.
 func pageOf[T any](all []T, p Paged) (List[T], error) {
-	start := 0
-	if p.Cursor != "" {
-		var err error
-		if start, err = strconv.Atoi(p.Cursor); err != nil || start < 0 {
-			return List[T]{}, fault.New(fault.Validation, "the cursor is not one of this list's")
-		}
+	start, err := p.offset()
+	if err != nil {
+		return List[T]{}, err
 	}
 	rest := all[min(start, len(all)):]
 	if len(rest) <= p.Limit {

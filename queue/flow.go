@@ -172,18 +172,28 @@ func Once(ctx context.Context, name string) (history.Once, error) {
 	return once, err
 }
 
+// PassGate races with cancellation: it fails if the job has been cancelled,
+// and otherwise the job no longer can be.
+func PassGate(ctx context.Context) error {
+	r := running(ctx)
+	if !r.Journalled {
+		return nil
+	}
+	won, err := r.worker.queue.journal.passGate(ctx, r.JobID, Succeeded)
+	if err == nil && !won {
+		return Permanent(errCancelled)
+	}
+	return err
+}
+
 // Commit makes the change that is a job's purpose, once, in its actor's name.
 // It races with cancellation: either the job is cancelled and nothing changes,
 // or it can no longer be cancelled. A job that commits piece by piece, and may
 // be stopped between pieces, uses Once instead.
 func Commit(ctx context.Context, change history.Change, edit func(*history.Draft) error) (_ *history.View, err error) {
 	r := running(ctx)
-	if r.Journalled {
-		if won, err := r.worker.queue.journal.passGate(ctx, r.JobID, Succeeded); err != nil {
-			return nil, err
-		} else if !won {
-			return nil, Permanent(errCancelled)
-		}
+	if err := PassGate(ctx); err != nil {
+		return nil, err
 	}
 	if change.Author == "" {
 		change.Author = r.Actor

@@ -13,10 +13,6 @@ const printedContext = 40
 // nearby changes is one line, "label:LINE: context [-old-]{+new+} context",
 // where LINE counts in the old text. Control characters are shown, not sent.
 func Format(label string, segments []Segment, colour bool) string {
-	marks := map[Op][2]string{Delete: {"[-", "-]"}, Insert: {"{+", "+}"}}
-	if colour {
-		marks = map[Op][2]string{Delete: {"\x1b[31m[-", "-]\x1b[0m"}, Insert: {"\x1b[32m{+", "+}\x1b[0m"}}
-	}
 	var out strings.Builder
 	line, lead, open := 1, "", false
 	for i, s := range segments {
@@ -25,7 +21,7 @@ func Format(label string, segments []Segment, colour bool) string {
 				fmt.Fprintf(&out, "%s:%d: %s", Printable(label), line, Printable(lead))
 			}
 			open = true
-			out.WriteString(marks[s.Op][0] + Printable(s.Text) + marks[s.Op][1])
+			out.WriteString(Line(segments[i:i+1], colour))
 		} else {
 			first, _, broken := strings.Cut(s.Text, "\n")
 			first = strings.TrimSuffix(first, "\r")
@@ -46,6 +42,25 @@ func Format(label string, segments []Segment, colour bool) string {
 	}
 	if open {
 		out.WriteByte('\n')
+	}
+	return out.String()
+}
+
+// Line lays out segments whole, as one line of Format.
+func Line(segments []Segment, colour bool) string {
+	var out strings.Builder
+	for _, s := range segments {
+		text, tint := Printable(s.Text), ""
+		switch s.Op {
+		case Delete:
+			text, tint = "[-"+text+"-]", "\x1b[31m"
+		case Insert:
+			text, tint = "{+"+text+"+}", "\x1b[32m"
+		}
+		if colour && tint != "" {
+			text = tint + text + "\x1b[0m"
+		}
+		out.WriteString(text)
 	}
 	return out.String()
 }

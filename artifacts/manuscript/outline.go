@@ -90,6 +90,18 @@ func (o Outline) Select(ids []string) ([]OutlineScene, error) {
 	return chosen, nil
 }
 
+// Runs cuts scenes into runs of about so many words, and returns their ids.
+func Runs(scenes []OutlineScene, words int) (runs [][]string) {
+	held := words
+	for _, scene := range scenes {
+		if held >= words {
+			runs, held = append(runs, nil), 0
+		}
+		runs[len(runs)-1], held = append(runs[len(runs)-1], scene.ID), held+scene.Words
+	}
+	return runs
+}
+
 // NoSuchScene is the error for an unknown scene id.
 func NoSuchScene(id string) error {
 	return fault.New(fault.NotFound, "there is no scene %q", id).With("scene_id", id)

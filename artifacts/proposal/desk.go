@@ -48,7 +48,7 @@ func (d Desk) decide(ctx context.Context, project, id string, from State, change
 	})
 	if err != nil {
 		if k != nil && k.ID != "" {
-			d.auditFailure(ctx, project, change.Author, change.Reason, id, err)
+			d.AuditFailure(ctx, project, change.Author, change.Reason, id, err)
 		}
 		return Proposal{}, err
 	}
@@ -98,8 +98,9 @@ func (d Desk) audit(ctx context.Context, project, action, actor string, p Propos
 	return nil
 }
 
-// auditFailure drops its own error: the caller has one to report already.
-func (d Desk) auditFailure(ctx context.Context, project, actor, attempt, id string, err error) {
+// AuditFailure records that an attempt on a proposal failed, by the error's
+// code. It drops its own error, as the caller has one to report already.
+func (d Desk) AuditFailure(ctx context.Context, project, actor, attempt, id string, err error) {
 	failure := fault.From(err)
 	details := map[string]any{"proposal_id": id, "attempt": attempt, "code": failure.Code}
 	if count, ok := failure.Details["conflict_count"]; ok {

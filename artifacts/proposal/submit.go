@@ -5,52 +5,12 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/galley/galley/artifacts/diff"
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/history"
-	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/policy"
 )
-
-// The limits of one proposal, and of one project's.
-const (
-	MaxEdits   = 200_000
-	MaxBytes   = 32 << 20 // of new text and reasons
-	MaxOpen    = 500
-	MaxSettled = 1000 // Older ones are forgotten, unless a model's words came in by them.
-
-	maxTitle = 200
-)
-
-// ErrNoEdits is in the Validation error for a submission that would change nothing.
-var ErrNoEdits = errors.New("there is nothing to change")
-
-// Submission is a proposal to be.
-type Submission struct {
-	// Key, such as a job's id, makes a repeat return the first proposal. It may be empty.
-	Key     string
-	Title   string
-	Origin  Origin
-	Author  string
-	Changes []Change
-	Notices []manuscript.Notice
-	// Granted says that an owner gave the plugin behind it write:project. It
-	// is then accepted at once, unless the project rejects every proposal.
-	Granted bool
-}
-
-// Change is edits to a scene as it was read, which need not be as it is now.
-// The edits come in any order, and get their ids here.
-type Change struct {
-	Scene manuscript.Scene
-	Edits []manuscript.Edit
-}
 
 // Submit stores a proposal, and settles it in the same commit if the project's
 // settlement says so. One that should be accepted but conflicts stays open.
@@ -62,7 +22,7 @@ func (d Desk) Submit(ctx context.Context, project string, s Submission) (Proposa
 	k, conflict, err := d.file(ctx, project, id, s)
 	if err != nil {
 		if !errors.Is(err, ErrNoEdits) {
-			d.auditFailure(ctx, project, s.Author, "create", id, err)
+			d.AuditFailure(ctx, project, s.Author, "create", id, err)
 		}
 		return Proposal{}, err
 	}
@@ -71,7 +31,7 @@ func (d Desk) Submit(ctx context.Context, project string, s Submission) (Proposa
 	}
 	err = d.audit(ctx, project, "created", s.Author, k.Proposal, k.Proposed, map[string]any{"before": k.Basis})
 	if conflict != nil {
-		d.auditFailure(ctx, project, s.Author, history.ReasonAccept, id, conflict)
+		d.AuditFailure(ctx, project, s.Author, history.ReasonAccept, id, conflict)
 	} else if k.State != Open && err == nil {
 		err = d.auditDecision(ctx, project, k)
 	}
@@ -129,62 +89,13 @@ func (d Desk) settlement(ctx context.Context, project string, s Submission) (Sta
 		return Accepted, CauseGrant, nil
 	case settings.Settlement == policy.SettleAccept && !s.fromPlugin(): // A plugin writes only by a grant.
 		return Accepted, CauseSettlement, nil
+	case s.Author == policy.AdminID: // A worker need not know the administrator's token.
+		return Open, "", nil
 	}
 	if reviewer, err := d.Tokens.Anyone(ctx, policy.Editor, project); err != nil || reviewer {
 		return Open, "", err
 	}
 	return Rejected, CauseNoReviewer, nil
-}
-
-func (s Submission) fromPlugin() bool {
-	return s.Origin.Kind == ByPlugin || slices.ContainsFunc(s.Changes, func(c Change) bool {
-		return slices.ContainsFunc(c.Edits, func(e manuscript.Edit) bool { return strings.HasPrefix(e.Source, manuscript.SourcePlugin) })
-	})
-}
-
-// build checks and numbers the edits.
-func (s Submission) build(id string) (record, body, error) {
-	head := record{Proposal: Proposal{ID: id, State: Open, Title: diff.Head(s.Title, maxTitle), Origin: s.Origin, Author: s.Author}}
-	content := body{Notices: s.Notices}
-	var versions []string
-	size := 0
-	for _, change := range s.Changes {
-		scene := change.Scene
-		edits, err := diff.Check(scene.Text, change.Edits)
-		if err != nil {
-			return head, content, fmt.Errorf("scene %s: %w", scene.ID, err)
-		}
-		edits = slices.DeleteFunc(edits, func(e manuscript.Edit) bool { return e.Before == e.After })
-		for i := range edits {
-			edits[i].ID = "e" + strconv.Itoa(head.Proposed.Edits+i+1)
-			if edits[i].Source == "" {
-				edits[i].Model = s.Origin.Model
-			}
-			size += len(edits[i].After) + len(edits[i].Reason)
-		}
-		after, err := diff.Apply(scene.Text, edits)
-		switch {
-		case err != nil:
-			return head, content, err
-		case after == scene.Text:
-			continue
-		case !utf8.ValidString(after):
-			return head, content, fault.New(fault.Validation, "an edit of scene %s is not valid UTF-8", scene.ID)
-		case slices.Contains(head.SceneIDs, scene.ID):
-			return head, content, fault.New(fault.Validation, "scene %s appears twice in the proposal", scene.ID)
-		case head.Proposed.Edits+len(edits) > MaxEdits || size > MaxBytes:
-			return head, content, fault.New(fault.Validation, "a proposal holds at most %d edits and %d MiB of new text; choose fewer scenes", MaxEdits, MaxBytes>>20)
-		}
-		version := scene.Version()
-		head.Proposed.add(scene.Text, after, edits)
-		head.SceneIDs, versions = append(head.SceneIDs, scene.ID), append(versions, version)
-		content.Scenes = append(content.Scenes, sceneEdits{ID: scene.ID, Version: version, Text: scene.Text, Edits: edits})
-	}
-	if len(content.Scenes) == 0 {
-		return head, content, fault.New(fault.Validation, "%w", ErrNoEdits)
-	}
-	head.Basis = digest(versions...)
-	return head, content, nil
 }
 
 // makeRoom keeps the shelf bounded for one more proposal.

@@ -106,19 +106,24 @@ type Day struct {
 
 // Findings is how the critique's findings have fared.
 type Findings struct {
-	Days          []FindingsDay `json:"days" doc:"The open findings after each day's last critique, oldest first."`
+	Days          []FindingsDay `json:"days" doc:"The days on which the open findings changed, oldest first."`
 	Accepted      int           `json:"accepted" doc:"Fixes that were accepted and not rolled back."`
 	Declined      int           `json:"declined" doc:"Fixes that were rejected, left out or rolled back."`
 	Dismissed     int           `json:"dismissed"`
 	AcceptedShare *float64      `json:"accepted_share,omitempty" doc:"accepted over all three. Absent until one is counted."`
 }
 
-// FindingsDay counts open findings.
+// FindingsDay is the open findings at the end of a day.
 type FindingsDay struct {
-	Date     string `json:"date" format:"date"`
-	Errors   int    `json:"errors"`
-	Warnings int    `json:"warnings"`
-	Hints    int    `json:"hints"`
+	Date string `json:"date" format:"date"`
+	OpenFindings
+}
+
+// OpenFindings counts the findings that are neither mended nor dismissed.
+type OpenFindings struct {
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+	Hints    int `json:"hints"`
 }
 
 // Authorship is how much of the text came from a model, through proposals.

@@ -31,6 +31,10 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		upCommand(),
 		importCommand(),
+		rewriteCommand(),
+		proposalCommand(),
+		statsCommand(),
+		searchCommand(),
 		projectCommand(),
 		pluginCommand(),
 		jobCommand(),

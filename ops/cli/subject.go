@@ -33,18 +33,20 @@ func (s subject) withRuns(runs []plugin.Run) []plugin.Run {
 	return plugin.Summarise(slices.Concat(s.unloaded, s.imported.Plugins, runs)...)
 }
 
-// subject reads FILE or --project. With sourceMap, the import's result says
-// where each scene lies in a text file.
-func (c *call) subject(sourceMap bool) (s subject, err error) {
+// subject reads FILE, after the operands named before, or --project. With
+// sourceMap, the import's result says where each scene lies in a text file.
+func (c *call) subject(sourceMap bool, before ...string) (s subject, err error) {
 	if c.String("project") != "" && c.IsSet("plugin") {
 		return s, c.badUsage("--plugin works on a FILE; for a project, use galley plugin install")
 	} else if c.String("project") != "" {
-		_, err := c.operands()
+		_, err := c.operands(before...)
 		return subject{server: c.server, project: c.String("project")}, err
 	}
-	if s.path, err = c.operand("FILE or --project"); err != nil {
+	operands, err := c.operands(append(before, "FILE or --project")...)
+	if err != nil {
 		return s, err
 	}
+	s.path = operands[len(before)]
 	file, err := readManuscript(s.path)
 	if err != nil {
 		return s, err

@@ -8,9 +8,11 @@ import (
 	"github.com/galley/galley/artifacts/store"
 	"github.com/galley/galley/queue"
 	"github.com/galley/galley/sandbox"
+	"github.com/galley/galley/workers/analytics"
 	"github.com/galley/galley/workers/ingest"
 	"github.com/galley/galley/workers/overseer/memory"
 	"github.com/galley/galley/workers/plugins"
+	"github.com/galley/galley/workers/rewrite"
 	"github.com/galley/galley/workers/router"
 )
 
@@ -34,10 +36,12 @@ type Options struct {
 // Overseer holds the services of one worker.
 type Overseer struct {
 	Options
-	router  *router.Router
-	memory  memory.Host
-	ingest  *ingest.Service
-	plugins *plugins.Service
+	router    *router.Router
+	memory    memory.Host
+	ingest    *ingest.Service
+	plugins   *plugins.Service
+	rewrite   *rewrite.Service
+	analytics *analytics.Service
 }
 
 // Engines lists what may run in a subprocess, for sandbox.Serve.
@@ -45,6 +49,8 @@ func Engines() []sandbox.Runnable {
 	var engines []sandbox.Runnable
 	engines = append(engines, ingest.Engines()...)
 	engines = append(engines, plugins.Engine())
+	engines = append(engines, rewrite.Engines()...)
+	engines = append(engines, analytics.Engines()...)
 	return engines
 }
 
@@ -54,6 +60,7 @@ func New(options Options) *Overseer {
 	o.router, o.memory = router.New(o.Models, o.Store), memory.Host{Store: o.Store, Projects: o.Projects, Queue: o.Queue}
 	o.composePlugins()
 	o.ingest = &ingest.Service{Pool: o.Bulk}
+	o.rewrite, o.analytics = o.newRewrite(), o.newAnalytics()
 	return o
 }
 
@@ -65,4 +72,8 @@ func (o *Overseer) Register(w *queue.Worker) {
 	o.registerMemory(w)
 	queue.Handle(w, o.importBook)
 	o.plugins.Register(w)
+	queue.Handle(w, o.rewrite.Rewrite)
+	queue.Handle(w, o.analytics.Analytics)
+	queue.Handle(w, o.analytics.Sample)
+	queue.Handle(w, o.analytics.Search)
 }

@@ -24,6 +24,7 @@ func (o *Overseer) onSnapshot() []reaction[history.Entry] {
 	var reactions []reaction[history.Entry]
 	reactions = append(reactions, o.manuscriptChanged)
 	reactions = append(reactions, o.plugins.Snapshotted)
+	reactions = append(reactions, o.sampleFindings)
 	return reactions
 }
 

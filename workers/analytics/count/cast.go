@@ -94,8 +94,10 @@ func (p *person) plausible(language string) bool {
 		return use.Speaks >= 2 && use.Placed*10 <= use.Inner
 	case (language == "en" || language == "fr") && len(p.names) == 1 && (use.Acts+use.Speaks)*8 < use.Total:
 		return false
+	case use.Inner*5 < use.Total: // It nearly always starts a sentence.
+		return use.Acts >= 3 && use.Acts*2 >= use.Total && use.Lower == 0
 	}
-	return use.Inner*5 >= use.Total && (use.Placed*3 < use.Inner || use.Speaks*10 >= use.Total)
+	return use.Placed*3 < use.Inner || use.Speaks*10 >= use.Total
 }
 
 // join adds p to the people, who are all commoner: as another name for one of

@@ -14,6 +14,14 @@ type Diary struct {
 	Seq      int64     `json:"seq"`
 	Words    int       `json:"words"`
 	Quarters []quarter `json:"quarters"`
+	// Samples is the whole log of samples so far.
+	Samples []Sample `json:"samples"`
+}
+
+// Sample counts a book's open findings at one time.
+type Sample struct {
+	At time.Time `json:"at"`
+	story.OpenFindings
 }
 
 type quarter struct {
@@ -55,6 +63,18 @@ func (d *Diary) Days(zone *time.Location) []story.Day {
 		}
 		day := &days[len(days)-1]
 		day.Added, day.Removed, day.Net, day.Words = day.Added+q.Added, day.Removed+q.Removed, day.Net+q.Net, q.Words
+	}
+	return days
+}
+
+// FindingsDays returns each day's last sample.
+func (d *Diary) FindingsDays(zone *time.Location) []story.FindingsDay {
+	days := []story.FindingsDay{}
+	for _, sample := range d.Samples {
+		if date := sample.At.In(zone).Format(time.DateOnly); len(days) == 0 || date > days[len(days)-1].Date {
+			days = append(days, story.FindingsDay{Date: date})
+		}
+		days[len(days)-1].OpenFindings = sample.OpenFindings
 	}
 	return days
 }

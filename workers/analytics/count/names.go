@@ -1,13 +1,10 @@
 package count
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/prose"
 )
 
@@ -22,55 +19,12 @@ type nameUse struct {
 	Speaks int `json:"speaks,omitempty"`
 	// Acts is the uses as an owner, before what looks like a verb, or in being spoken to.
 	Acts int `json:"acts,omitempty"`
+	// Lower is how often the same scenes have the word without its capital.
+	Lower int `json:"lower,omitempty"`
 }
 
 func (u nameUse) plus(other nameUse) nameUse {
-	return nameUse{u.Total + other.Total, u.Inner + other.Inner, u.Placed + other.Placed, u.Speaks + other.Speaks, u.Acts + other.Acts}
-}
-
-// loreName is one name of a lore entry.
-type loreName struct {
-	id    string
-	words []string
-	part  bool // One word of the name, which after a title may be a relative's.
-}
-
-// indexLore lists the lore's names by their first word in lower case, longest first.
-func indexLore(lore []manuscript.Lore) map[string][]loreName {
-	index := map[string][]loreName{}
-	add := func(id string, words []string, part bool) {
-		first := strings.ToLower(words[0])
-		index[first] = append(index[first], loreName{id, words, part})
-	}
-	owners := map[string][]string{}
-	for _, entry := range lore {
-		for i, name := range append([]string{entry.Name}, entry.Aliases...) {
-			text := prose.Read(name)
-			words := bareWords(text, text.Words)
-			if len(words) == 0 {
-				continue
-			}
-			add(entry.ID, words, false)
-			for _, part := range []string{words[0], words[len(words)-1]} {
-				if i == 0 && len(words) > 1 && isCharacter(entry) && capitalised(part) && titleOf(part) == "" && !isCommon(part) {
-					owners[part] = append(owners[part], entry.ID)
-				}
-			}
-		}
-	}
-	for part, ids := range owners { // "Mira" is Mira Voss, unless there are two.
-		if len(ids) == 1 {
-			add(ids[0], []string{part}, true)
-		}
-	}
-	for _, names := range index {
-		slices.SortStableFunc(names, func(a, b loreName) int { return cmp.Compare(len(b.words), len(a.words)) })
-	}
-	return index
-}
-
-func isCharacter(entry manuscript.Lore) bool {
-	return entry.Type == "" || strings.EqualFold(entry.Type, "character")
+	return nameUse{u.Total + other.Total, u.Inner + other.Inner, u.Placed + other.Placed, u.Speaks + other.Speaks, u.Acts + other.Acts, u.Lower + other.Lower}
 }
 
 // bareWords returns words without a possessive, a contraction or a French elision.
@@ -84,7 +38,7 @@ func bareWords(text *prose.Text, words []prose.Word) []string {
 		bare[i] = strings.ReplaceAll(bare[i], "'", "’")
 		cut := strings.LastIndex(bare[i], "’")
 		head, tail := bare[i][:cut], bare[i][cut+len("’"):]
-		if listed(" s d ll ve re m t ", tail) {
+		if listed(" s d ll ve re m ", tail) {
 			bare[i] = head
 		} else if capitalised(tail) && (head == "d" || head == "qu" || head == "lorsqu") {
 			bare[i] = tail
@@ -119,6 +73,15 @@ func readNames(text *prose.Text, lore map[string][]loreName) (known map[string]i
 			i = max(end, i+1)
 		}
 	}
+	byLower := make(map[string]string, len(found))
+	for name := range found {
+		byLower[strings.ToLower(name)] = name
+	}
+	for _, word := range text.Words {
+		if name, ok := byLower[text.Slice(word.Span)]; ok {
+			found[name] = found[name].plus(nameUse{Lower: 1})
+		}
+	}
 	return known, found
 }
 
@@ -140,33 +103,13 @@ func (c clause) joined(i int) bool {
 	return gap == "" && (strings.HasSuffix(c.text.Slice(c.words[i-1].Span), previous) || strings.Contains(previous, "’"))
 }
 
-// continuesName reports whether word i follows a title or a given name.
-func (c clause) continuesName(i int) bool {
-	return i > 0 && c.mayName(i-1) && c.joined(i) && (i > 1 || titleOf(c.bare[0]) != "")
-}
-
-func (c clause) loreAt(i int, lore map[string][]loreName) (loreName, bool) {
-	if len(lore) == 0 {
-		return loreName{}, false
-	}
-	for _, name := range lore[strings.ToLower(c.bare[i])] {
-		matches := i+len(name.words) <= len(c.words) && (!name.part || !c.continuesName(i))
-		for j := 0; matches && j < len(name.words); j++ {
-			want, word := name.words[j], c.bare[i+j]
-			matches = strings.EqualFold(word, want) && (capitalised(word) || !capitalised(want) || isCommon(want) && len(name.words) > 1) &&
-				(j == 0 || strings.Trim(c.gapBefore(i+j), " .\n\u00a0") == "")
-		}
-		if matches {
-			return name, true
-		}
-	}
-	return loreName{}, false
-}
-
 func (c clause) mayName(i int) bool {
 	word := c.bare[i]
 	if !capitalised(word) {
 		return listed(" madame mademoiselle monsieur ", word)
+	}
+	if head, tail, elided := strings.Cut(word, "’"); elided && !capitalised(tail) && (tail == "t" || listed(" c d j l m n s t qu ", head)) {
+		return false // Don’t, c’est
 	}
 	return !isCommon(word) && (word != strings.ToUpper(word) || word == "M")
 }
@@ -176,7 +119,7 @@ func (c clause) use(i, end int) nameUse {
 	if !strings.HasSuffix(c.text.Slice(c.words[end-1].Span), c.bare[end-1]) || end < len(c.words) && c.gapBefore(end) == " " && isVerb(c.bare[end]) {
 		use.Acts = 1
 	}
-	alone := (i == 0 || strings.HasPrefix(c.gapBefore(i), ",")) && (end == len(c.words) || c.gapBefore(end) != " ")
+	alone := i > 0 && strings.HasPrefix(c.gapBefore(i), ",") && (end == len(c.words) || c.gapBefore(end) != " ")
 	if alone && c.words[i].Voice == prose.Dialogue {
 		use.Acts = 1
 	}

@@ -32,7 +32,8 @@ var commonWords = sync.OnceValue(func() map[string]bool {
 		oh old on once one only or our out over perhaps please poor presently said say see shall she should since so some
 		sometimes soon still such suddenly take tell than thank that the their then there these they this those though
 		through thus till to today too two under unless until up upon very was we well were what when where whether which
-		while who why with without would yes yet you young your don didn isn wasn won aren couldn wouldn
+		while who why with without would yes yet you young your
+		nobody somebody anybody everybody someone anyone everyone something anything everything none people others
 		god christ jesus heaven christmas easter majesty ladyship lordship excellency highness honour
 		monday tuesday wednesday thursday friday saturday sunday january february march july september october november december
 		english british french german spanish russian italian american austrian irish polish greek latin chinese

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/markup"
 )
@@ -24,9 +23,6 @@ func renamer(style manuscript.Style, language string) (func(*draft), error) {
 		from:    strings.TrimSpace(style.Find),
 		to:      markup.Escape(strings.Join(strings.Fields(style.Replace), " ")),
 		english: language == "" || language == "en",
-	}
-	if r.from == "" || r.to == "" {
-		return nil, fault.New(fault.Validation, "a rename needs the old name in find and the new one in replace")
 	}
 	pattern, err := wordsPattern(r.from, true)
 	return func(d *draft) {

@@ -53,9 +53,6 @@ func withOneSpace(d *draft, start, end int) (int, int) {
 
 // wordsPattern matches a phrase however its spaces, apostrophes and accents were typed.
 func wordsPattern(phrase string, ignoreCase bool) (*regexp.Regexp, error) {
-	if strings.TrimSpace(phrase) == "" {
-		return nil, fault.New(fault.Validation, "find is empty")
-	}
 	var source strings.Builder
 	if ignoreCase {
 		source.WriteString("(?i)")

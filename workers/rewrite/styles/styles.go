@@ -49,10 +49,11 @@ func Rewrite(in Input) (Output, error) {
 }
 
 func (in Input) style() (func(*draft), error) {
+	if err := in.Style.Check(); err != nil {
+		return nil, err
+	}
 	language, _, _ := strings.Cut(strings.ToLower(in.Language), "-")
 	switch in.Style.Name {
-	case "":
-		return fixes(in.Findings), nil
 	case manuscript.StyleSmartQuotes:
 		return func(d *draft) { smarten(d, language) }, nil
 	case manuscript.StyleWhitespace:
@@ -62,7 +63,7 @@ func (in Input) style() (func(*draft), error) {
 	case manuscript.StyleReplace:
 		return replacer(in.Style)
 	}
-	return nil, fault.New(fault.Validation, "there is no style %q", in.Style.Name)
+	return fixes(in.Findings), nil
 }
 
 // maxGrowth bounds the bytes that a rewrite puts into one scene.

@@ -1,0 +1,103 @@
+// Package analytics counts a project's story and searches its text. After a
+// save, only the scenes and the log entries that are new are read.
+package analytics
+
+import (
+	"context"
+	"time"
+
+	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/proposal"
+	"github.com/galley/galley/artifacts/store"
+	"github.com/galley/galley/artifacts/story"
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/queue/tasks"
+	"github.com/galley/galley/sandbox"
+	"github.com/galley/galley/workers/analytics/count"
+	"github.com/galley/galley/workers/analytics/search"
+)
+
+var (
+	measureEngine = sandbox.NewEngine("analytics.measure", count.Measure)
+	searchEngine  = sandbox.NewEngine("analytics.search", search.Find)
+)
+
+// Engines lists what the service runs in a subprocess.
+func Engines() []sandbox.Runnable { return []sandbox.Runnable{measureEngine, searchEngine} }
+
+// Service handles analytics and searches.
+type Service struct {
+	Store *store.Store
+	Pool  *sandbox.Pool
+	// Findings counts a view's open findings, and returns nil if some of its
+	// scenes await their critique. It also counts the dismissals.
+	Findings func(context.Context, *history.View) (open *story.OpenFindings, dismissed int, err error)
+}
+
+// Analytics reports on the task's project.
+func (s *Service) Analytics(ctx context.Context, task tasks.Analytics) (story.Report, error) {
+	zone, err := task.Zone()
+	if err != nil {
+		return story.Report{}, err
+	}
+	return s.Report(ctx, queue.Project(ctx), zone)
+}
+
+// Report counts a project as it is now, with days as a zone has them.
+func (s *Service) Report(ctx context.Context, project *history.Project, zone *time.Location) (report story.Report, err error) {
+	err = project.Read(ctx, func(view *history.View) error {
+		dismissed, err := s.sample(ctx, view)
+		if err != nil {
+			return err
+		}
+		book, diary, err := s.read(ctx, project, view)
+		if err != nil {
+			return err
+		}
+		report = count.Compose(book)
+		report.SnapshotID, report.Days = view.SnapshotID(), diary.Days(zone)
+		report.Findings = story.Findings{Days: diary.FindingsDays(zone), Dismissed: dismissed}
+		if err := countFixes(ctx, view, &report.Findings); err != nil {
+			return err
+		}
+		return countModelWords(ctx, view, &report)
+	})
+	return report, err
+}
+
+func countModelWords(ctx context.Context, view *history.View, report *story.Report) error {
+	written, err := proposal.ModelWords(ctx, view)
+	whole := story.Authorship{Models: map[string]int{}}
+	for i, scene := range report.Scenes {
+		for model, words := range written[scene.ID] {
+			report.Scenes[i].ModelWords += words
+			whole.Models[model] += words
+			whole.ModelWords += words
+		}
+	}
+	whole.ModelShare = count.Share(whole.ModelWords, report.Words)
+	report.Authorship = whole
+	return err
+}
+
+// Search finds text in the task's project.
+func (s *Service) Search(ctx context.Context, task tasks.Search) (hits story.Hits, err error) {
+	err = queue.Project(ctx).Read(ctx, func(view *history.View) error {
+		outline, err := view.Outline(ctx)
+		if err != nil {
+			return err
+		}
+		chosen, err := outline.Select(task.SceneIDs)
+		if err != nil {
+			return err
+		}
+		scenes, err := view.Scenes(ctx, manuscript.Outline{Scenes: chosen}.SceneIDs())
+		if err != nil {
+			return err
+		}
+		hits, err = searchEngine.Run(ctx, s.Pool, search.Input{Query: task.Query, Scenes: scenes})
+		return err
+	})
+	return hits, err
+}

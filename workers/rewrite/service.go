@@ -1,0 +1,121 @@
+// Package rewrite turns findings, styles and instructions into proposals. It
+// never changes the text itself.
+package rewrite
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/proposal"
+	"github.com/galley/galley/artifacts/store"
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/queue/tasks"
+	"github.com/galley/galley/sandbox"
+	"github.com/galley/galley/workers/rewrite/styles"
+)
+
+// maxNotices bounds a rewrite's notices.
+const maxNotices = 100
+
+var styleEngine = sandbox.NewEngine("rewrite", styles.Rewrite)
+
+// Engines lists what the service runs in a subprocess.
+func Engines() []sandbox.Runnable { return []sandbox.Runnable{styleEngine} }
+
+// Service handles rewrites.
+type Service struct {
+	Desk        proposal.Desk
+	Quick, Bulk *sandbox.Pool
+	// Findings returns the open findings of scenes as they are in a view.
+	Findings func(ctx context.Context, view *history.View, scenes []manuscript.OutlineScene) ([]manuscript.Finding, error)
+	// Instruct, if set, has a model follow a task's instructions.
+	Instruct func(context.Context, tasks.Rewrite) (proposal.Submission, error)
+	// Review, if set, may add and remove edits and notices before a proposal is
+	// stored. It may suspend the task, and is then given the same submission
+	// again. Each edit has an id that is unique in the submission.
+	Review func(context.Context, *proposal.Submission) error
+}
+
+// Rewrite makes the task's proposal, once however often it runs.
+func (s *Service) Rewrite(ctx context.Context, task tasks.Rewrite) (tasks.Rewritten, error) {
+	info := queue.Current(ctx)
+	draftKey := history.Folder(info.Project) + history.CacheFolder + "rewrites/" + proposal.ID(info.ID)
+	draft, kept, err := s.draft(ctx, task, draftKey)
+	if err != nil {
+		if !queue.Paused(err) {
+			s.Desk.AuditFailure(ctx, info.Project, info.Actor, "rewrite", proposal.ID(info.ID), err)
+		}
+		return tasks.Rewritten{}, err
+	}
+	reviewed := draft.Clone()
+	if s.Review != nil && len(draft.Changes) > 0 {
+		if err := s.Review(ctx, &reviewed); err != nil {
+			if !kept { // The book may change before the task runs again.
+				if err := s.Desk.Store.PutJSON(ctx, draftKey, draft); err != nil {
+					return tasks.Rewritten{}, err
+				}
+			}
+			return tasks.Rewritten{}, err
+		}
+	}
+	result, err := s.submit(ctx, reviewed)
+	if kept && err == nil {
+		_ = s.Desk.Store.Delete(ctx, draftKey) // Retention would take it too.
+	}
+	return result, err
+}
+
+// draft returns what an earlier run kept, or else works out the edits.
+func (s *Service) draft(ctx context.Context, task tasks.Rewrite, key string) (draft proposal.Submission, kept bool, err error) {
+	if queue.Current(ctx).Continued {
+		err := s.Desk.Store.GetJSON(ctx, key, &draft)
+		if !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrDamaged) {
+			return draft, true, err
+		}
+	}
+	switch {
+	case task.Instructions == "":
+		err = queue.Project(ctx).Read(ctx, func(view *history.View) (err error) {
+			draft, err = s.mechanical(ctx, view, task)
+			return err
+		})
+	case s.Instruct != nil:
+		draft, err = s.Instruct(ctx, task)
+	default:
+		err = fault.New(fault.Validation, "instructions need a model; set GALLEY_MODEL_LOCAL_URL and GALLEY_MODEL_LOCAL_NAME")
+	}
+	count := 0
+	for _, change := range draft.Changes {
+		for i := range change.Edits {
+			count++
+			change.Edits[i].ID = "e" + strconv.Itoa(count)
+		}
+	}
+	return draft, false, err
+}
+
+func (s *Service) submit(ctx context.Context, submission proposal.Submission) (tasks.Rewritten, error) {
+	info := queue.Current(ctx)
+	submission.Key, submission.Author = info.ID, info.Actor
+	if left := len(submission.Notices) - maxNotices; left > 0 {
+		submission.Notices = append(submission.Notices[:maxNotices], manuscript.Notice{Code: "more_notices", Message: strconv.Itoa(left) + " more notices are left out."})
+	}
+	if info.IsRoot() { // Settlement may change the text, which a cancelled job must not.
+		if err := queue.PassGate(ctx); err != nil {
+			return tasks.Rewritten{}, err
+		}
+	}
+	made, err := s.Desk.Submit(ctx, info.Project, submission)
+	result := tasks.Rewritten{
+		ProposalID: made.ID, State: made.State, Scenes: len(made.SceneIDs), Edits: made.Proposed.Edits,
+		Notices: append([]manuscript.Notice{}, submission.Notices...),
+	}
+	if errors.Is(err, proposal.ErrNoEdits) {
+		result.Notices, err = append(result.Notices, manuscript.Notice{Code: "nothing_to_change", Message: "There is nothing to change."}), nil
+	}
+	return result, err
+}
