@@ -24,9 +24,10 @@ func (ps *Projects) IDs(ctx context.Context) ([]string, error) {
 	return ids, err
 }
 
-// claim takes an id for a project that is filled from source, which is empty
-// for a new one. A claim for the same source is shared, and is not first.
-func (ps *Projects) claim(ctx context.Context, id, source string) (first bool, err error) {
+// Claim takes an id for a project that is filled from source, which is empty
+// for a new one. A claim for the same source is shared, and is not first. The
+// project exists once its log has a first entry, so that is written last.
+func (ps *Projects) Claim(ctx context.Context, id, source string) (first bool, err error) {
 	err = ps.store.Create(ctx, CatalogFolder+id, []byte(source))
 	if !errors.Is(err, store.ErrExists) {
 		return err == nil, err

@@ -132,10 +132,7 @@ func (p *Project) fix(ctx context.Context, planned *View, keep []Entry) (*View, 
 }
 
 func (p *Project) remove(ctx context.Context, garbage []store.Object, done *Collection) error {
-	err := store.Each(ctx, garbage, func(ctx context.Context, _ int, o store.Object) error {
-		return p.projects.store.Delete(ctx, o.Key)
-	})
-	if err != nil {
+	if err := p.projects.store.DeleteAll(ctx, garbage); err != nil {
 		return err
 	}
 	for _, o := range garbage {

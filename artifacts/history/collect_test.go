@@ -42,7 +42,8 @@ func TestRetention(t *testing.T) {
 		"nothing":            {history.Retention{}, "11 4"},
 		"landmarks":          {history.Retention{LandmarkAge: -1}, "11 9 8 6 4 3 2 1"},
 		"recent landmarks":   {history.Retention{LandmarkAge: 5 * day}, "11 9 8 6 4"},
-		"what a job may use": {history.Retention{PinnedFrom: 9}, "11 10 9 4"},
+		"what a job may use": {history.Retention{PinnedSince: time.Date(2026, 3, 5, 0, 0, 0, 0, time.UTC)}, "11 10 9 8 7 6 4"},
+		"by choice":          {history.Retention{Count: -1, Age: -1, Drop: history.SpansOf(11, 4, 3)}, "11 10 9 8 7 6 5 2 1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -27,6 +27,8 @@ type Inspection struct {
 	// Head is the newest entry that is whole, and Book what can be read of it.
 	Head *View
 	Book manuscript.Book
+	// Last is the number of the log's last entry, whole or not.
+	Last int64
 	// Snapshots counts those whose content is kept.
 	Snapshots int
 	Damage    []Damage
@@ -36,9 +38,10 @@ type Inspection struct {
 // entry, and passes each whole object to visit once. It is safe beside writers
 // and collectors: visit may get more than the outcome needs, but never less.
 func (p *Project) Inspect(ctx context.Context, visit func(key string, body []byte) error) (Inspection, error) {
-	if _, err := p.HeadEntry(ctx); err != nil && !isDamage(err) {
-		if first, _ := p.projects.store.Get(ctx, CatalogFolder+p.ID); len(first) > 0 || !fault.Is(err, fault.NotFound) {
-			return Inspection{}, err // A backup that is still being restored is no project yet.
+	if _, err := p.HeadEntry(ctx); fault.Is(err, fault.NotFound) {
+		// Its first entry is lost, unless a restore has yet to write it.
+		if source, unclaimed := p.projects.store.Get(ctx, CatalogFolder+p.ID); unclaimed != nil || len(source) > 0 {
+			return Inspection{}, err
 		}
 	}
 	uncached := NewProjects(p.projects.store).Open(p.ID)
@@ -66,7 +69,7 @@ func (in *inspector) pass(ctx context.Context) (found Inspection, err error) {
 	if err := in.readLog(ctx); err != nil {
 		return found, err
 	}
-	found.Head = in.project.view(in.head)
+	found.Head, found.Last = in.project.view(in.head), in.read
 	in.walk.blobs = found.Head.blobs
 	pruned, err := found.Head.PrunedSpans(ctx)
 	if isDamage(err) { // What is kept is unknown, and the head surely is.

@@ -37,7 +37,7 @@ func (ps *Projects) Create(ctx context.Context, id, author string) (*View, error
 	if err := manuscript.CheckID("project", id); err != nil {
 		return nil, err
 	}
-	if _, err := ps.claim(ctx, id, ""); err != nil {
+	if _, err := ps.Claim(ctx, id, ""); err != nil {
 		return nil, err
 	}
 	project, now := ps.Open(id), ps.Now().UTC()

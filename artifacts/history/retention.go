@@ -17,10 +17,15 @@ type Retention struct {
 	// LandmarkAge keeps some of those longer: the last of each day, and those
 	// on either side of an import, a restore or the deletion of a scene.
 	LandmarkAge time.Duration
-	// PinnedFrom, if set, keeps the snapshot that was newest at that entry, and
+	// PinnedSince, if set, keeps the snapshot that was newest at that time, and
 	// all since. Running jobs may be reading them.
-	PinnedFrom int64
+	PinnedSince time.Time
+	// Drop lists snapshots that go whatever else holds, unless one is the newest.
+	Drop Spans
 }
+
+// KeepAll is the retention that drops nothing.
+func KeepAll() Retention { return Retention{Count: -1, Age: -1} }
 
 // plan divides the snapshots that are still kept as of v. Both lists are oldest
 // first, and hold only what a walk needs.
@@ -37,7 +42,8 @@ func (r Retention) plan(ctx context.Context, v *View, now time.Time) (keep, drop
 		if entry.Snapshot == nil {
 			continue
 		}
-		if newer.Snapshot == nil || notes.describe(entry).Name != "" || r.keeps(entry, newer, len(keep)+len(drop), now) {
+		wanted := newer.Snapshot != nil && (notes.describe(entry).Name != "" || r.keeps(entry, newer, len(keep)+len(drop), now))
+		if newer.Snapshot == nil || wanted && !r.Drop.Has(entry.Seq) {
 			keep = append(keep, kept(entry))
 		} else {
 			drop = append(drop, kept(entry))
@@ -54,7 +60,7 @@ func (r Retention) keeps(entry, next Entry, rank int, now time.Time) bool {
 	within := func(limit time.Duration) bool { return limit < 0 || now.Sub(next.At) < limit }
 	const day = 24 * time.Hour
 	landmark := isUpheaval(entry) || isUpheaval(next) || !entry.At.Truncate(day).Equal(next.At.Truncate(day))
-	return r.PinnedFrom > 0 && next.Seq > r.PinnedFrom ||
+	return !r.PinnedSince.IsZero() && !next.At.Before(r.PinnedSince) ||
 		(r.Count < 0 || rank < r.Count) && within(r.Age) ||
 		landmark && within(r.LandmarkAge)
 }

@@ -2,11 +2,20 @@ package history
 
 import (
 	"context"
+	"slices"
 	"sort"
 )
 
 // Spans is a set of entries, as ordered runs with both ends included.
 type Spans [][2]int64
+
+// SpansOf returns the set of these entries.
+func SpansOf(seqs ...int64) (s Spans) {
+	for _, seq := range slices.Sorted(slices.Values(seqs)) {
+		s.add(seq)
+	}
+	return s
+}
 
 // Has reports whether the set holds an entry.
 func (s Spans) Has(seq int64) bool {

@@ -28,6 +28,9 @@ type Backend interface {
 	// List returns everything below a folder, in key order. The folder ends
 	// in a slash, or is empty for the whole store.
 	List(ctx context.Context, folder string) ([]Object, error)
+	// Children returns the keys of the objects directly in a folder, and of its
+	// own folders, with their slash, in order. Such a folder may be empty.
+	Children(ctx context.Context, folder string) ([]string, error)
 }
 
 // Object describes a stored object.
@@ -44,7 +47,8 @@ var (
 	ErrDamaged  = errors.New("its checksum does not match")
 )
 
-func checkKey(key string) error {
+// CheckKey refuses a key that could escape a folder, or that one cannot hold.
+func CheckKey(key string) error {
 	if !fs.ValidPath(key) || strings.HasPrefix(key, ".") || strings.ContainsAny(key, "\\:!\x00") {
 		return fault.New(fault.Validation, "%q is not a valid name", key)
 	}

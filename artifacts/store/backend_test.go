@@ -93,6 +93,11 @@ func TestBackendsListAFolderInKeyOrder(t *testing.T) {
 		for _, key := range slices.Backward(keys) {
 			check(backend.Put(ctx, key, []byte(key)))
 		}
+		for folder, want := range map[string][]string{"": {"p/", "q"}, "p/novel/": {"p/novel/1", "p/novel/deep/"}, "none/": nil} {
+			if got := must(backend.Children(ctx, folder)); !slices.Equal(got, want) {
+				t.Errorf("the children of %q are %q, want %q", folder, got, want)
+			}
+		}
 		for folder, want := range map[string][]string{"": keys, "p/novel/": keys[4:6], "p/Novel/": keys[:1], "p/nov/": nil} {
 			objects := must(backend.List(ctx, folder))
 			if got := keysOf(objects); !slices.Equal(got, want) {

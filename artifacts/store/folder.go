@@ -19,6 +19,9 @@ import (
 // stagingFolder holds objects until they are whole.
 const stagingFolder = ".staging"
 
+// finderFile appears in any folder that macOS has shown.
+const finderFile = ".DS_Store"
+
 // Folder is a Backend on a local file system that has hard links. Only its
 // owner can read it. Several processes may share one.
 type Folder struct {
@@ -95,13 +98,31 @@ func (f *Folder) List(_ context.Context, folder string) ([]Object, error) {
 			return err
 		case entry.IsDir() && entry.Name() == stagingFolder:
 			return filepath.SkipDir
-		case !entry.IsDir() && entry.Name() != ".DS_Store":
+		case !entry.IsDir() && entry.Name() != finderFile:
 			found = append(found, Object{f.key(path), info.Size(), info.ModTime()})
 		}
 		return nil
 	})
 	slices.SortFunc(found, sortsBefore)
 	return found, diskFault(err)
+}
+
+// Children implements Backend.
+func (f *Folder) Children(_ context.Context, folder string) ([]string, error) {
+	entries, err := os.ReadDir(f.path(folder))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var keys []string
+	for _, entry := range entries {
+		if key := f.key(filepath.Join(f.path(folder), entry.Name())); entry.IsDir() && key != stagingFolder {
+			keys = append(keys, key+"/")
+		} else if !entry.IsDir() && entry.Name() != finderFile {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys, diskFault(err)
 }
 
 // write makes the bytes durable under a temporary name before publish gives

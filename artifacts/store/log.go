@@ -42,7 +42,10 @@ type logState struct {
 func OpenLog[T any](s *Store, folder string) Log[T] { return Log[T]{s, folder} }
 
 // Key names the object that holds an entry.
-func (l Log[T]) Key(seq int64) string { return fmt.Sprintf("%s%012d", l.folder, seq) }
+func (l Log[T]) Key(seq int64) string { return LogKey(l.folder, seq) }
+
+// LogKey is Key for the log below folder.
+func LogKey(folder string, seq int64) string { return fmt.Sprintf("%s%012d", folder, seq) }
 
 // Get returns one entry, or ErrNotFound.
 func (l Log[T]) Get(ctx context.Context, seq int64) (entry T, err error) {
@@ -175,7 +178,7 @@ func LogHeads(objects []Object) map[string]int64 {
 	return heads
 }
 
-// SplitLogKey is the inverse of Log.Key.
+// SplitLogKey is the inverse of LogKey.
 func SplitLogKey(key string) (folder string, seq int64, ok bool) {
 	folder, name := path.Split(key)
 	number, err := strconv.ParseUint(name, 10, 27)

@@ -74,3 +74,18 @@ func (m *Memory) List(_ context.Context, folder string) ([]Object, error) {
 	slices.SortFunc(found, sortsBefore)
 	return found, nil
 }
+
+// Children implements Backend.
+func (m *Memory) Children(ctx context.Context, folder string) ([]string, error) {
+	objects, err := m.List(ctx, folder)
+	return ChildrenAmong(objects, folder), err
+}
+
+// ChildrenAmong is Children for a folder's listing.
+func ChildrenAmong(objects []Object, folder string) []string {
+	keys := make([]string, len(objects))
+	for i, object := range objects {
+		keys[i] = folder + strings.SplitAfterN(object.Key[len(folder):], "/", 2)[0]
+	}
+	return slices.Compact(keys)
+}

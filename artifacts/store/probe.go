@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"sync/atomic"
 
 	"github.com/galley/galley/artifacts/fault"
@@ -43,6 +44,21 @@ func (s *Store) Ping(ctx context.Context) error {
 		return err
 	}
 	return nil
+}
+
+// Format returns the format that the store is in, which for one that has never
+// been opened is this binary's.
+func (s *Store) Format(ctx context.Context) (int, error) {
+	sealed, err := s.backend.Get(ctx, FormatKey)
+	if errors.Is(err, ErrNotFound) {
+		return FormatVersion, nil
+	} else if err != nil {
+		return 0, err
+	}
+	if _, err := Unseal(sealed); err != nil {
+		return 0, fmt.Errorf("the store's format marker: %w", err)
+	}
+	return int(sealed[versionAt]), nil
 }
 
 // probe races writers, since some services check the condition but not

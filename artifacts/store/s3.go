@@ -155,6 +155,16 @@ func (s *S3) Delete(ctx context.Context, key string) error {
 
 // List implements Backend.
 func (s *S3) List(ctx context.Context, folder string) ([]Object, error) {
+	return s.list(ctx, folder, true)
+}
+
+// Children implements Backend.
+func (s *S3) Children(ctx context.Context, folder string) ([]string, error) {
+	objects, err := s.list(ctx, folder, false)
+	return ChildrenAmong(objects, folder), err
+}
+
+func (s *S3) list(ctx context.Context, folder string, recursive bool) ([]Object, error) {
 	const pagePatience = 3 * s3Patience
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -162,7 +172,7 @@ func (s *S3) List(ctx context.Context, folder string) ([]Object, error) {
 	defer watchdog.Stop()
 
 	var found []Object
-	options := minio.ListObjectsOptions{Prefix: s.prefix + folder, Recursive: true}
+	options := minio.ListObjectsOptions{Prefix: s.prefix + folder, Recursive: recursive}
 	for object := range s.client.ListObjectsIter(ctx, s.bucket, options) {
 		if object.Err != nil {
 			return nil, s.fault(object.Err)

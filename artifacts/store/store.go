@@ -31,7 +31,7 @@ func New(backend Backend) *Store {
 
 // Get returns an object's checked body.
 func (s *Store) Get(ctx context.Context, key string) ([]byte, error) {
-	if err := checkKey(key); err != nil {
+	if err := CheckKey(key); err != nil {
 		return nil, err
 	}
 	sealed, err := s.backend.Get(ctx, key)
@@ -48,7 +48,7 @@ func (s *Store) Get(ctx context.Context, key string) ([]byte, error) {
 // Put writes an object that is named by its content or can be derived again.
 // State is written with Create.
 func (s *Store) Put(ctx context.Context, key string, body []byte) error {
-	if err := checkKey(key); err != nil {
+	if err := CheckKey(key); err != nil {
 		return err
 	}
 	return s.backend.Put(ctx, key, seal(body, s.compress))
@@ -57,7 +57,7 @@ func (s *Store) Put(ctx context.Context, key string, body []byte) error {
 // Create writes an object that must not exist yet. Of any number of racing
 // callers exactly one gets nil, even if the backend's reply to it was lost.
 func (s *Store) Create(ctx context.Context, key string, body []byte) error {
-	if err := checkKey(key); err != nil {
+	if err := CheckKey(key); err != nil {
 		return err
 	}
 	sealed := seal(body, s.compress)
@@ -80,7 +80,7 @@ func (s *Store) Create(ctx context.Context, key string, body []byte) error {
 // CreateLost creates an object that reads as damaged. It stands in for one that
 // is lost, so that a log has no gap and verification still names the loss.
 func (s *Store) CreateLost(ctx context.Context, key string) error {
-	if err := checkKey(key); err != nil {
+	if err := CheckKey(key); err != nil {
 		return err
 	}
 	return s.backend.Create(ctx, key, []byte("lost"))
@@ -88,7 +88,7 @@ func (s *Store) CreateLost(ctx context.Context, key string) error {
 
 // Delete removes an object.
 func (s *Store) Delete(ctx context.Context, key string) error {
-	if err := checkKey(key); err != nil {
+	if err := CheckKey(key); err != nil {
 		return err
 	}
 	return s.backend.Delete(ctx, key)
@@ -96,12 +96,23 @@ func (s *Store) Delete(ctx context.Context, key string) error {
 
 // List returns everything below a folder, in key order.
 func (s *Store) List(ctx context.Context, folder string) ([]Object, error) {
-	if folder != "" {
-		if err := checkKey(folder + "x"); err != nil {
-			return nil, err
-		}
+	if err := CheckKey(folder + "x"); err != nil {
+		return nil, err
 	}
 	return s.backend.List(ctx, folder)
+}
+
+// Children returns the objects and folders directly in a folder.
+func (s *Store) Children(ctx context.Context, folder string) ([]string, error) {
+	if err := CheckKey(folder + "x"); err != nil {
+		return nil, err
+	}
+	return s.backend.Children(ctx, folder)
+}
+
+// DeleteAll removes the objects.
+func (s *Store) DeleteAll(ctx context.Context, objects []Object) error {
+	return Each(ctx, objects, func(ctx context.Context, _ int, object Object) error { return s.Delete(ctx, object.Key) })
 }
 
 // GetJSON decodes an object into value.

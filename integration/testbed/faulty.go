@@ -53,6 +53,15 @@ func (f Faulty) List(ctx context.Context, folder string) (found []store.Object, 
 	return found, err
 }
 
+// Children implements store.Backend. It counts as a List.
+func (f Faulty) Children(ctx context.Context, folder string) (keys []string, err error) {
+	err = f.Around(Call{"List", folder}, func() (err error) {
+		keys, err = f.Backend.Children(ctx, folder)
+		return err
+	})
+	return keys, err
+}
+
 // FlipBit inverts one bit of a stored object, counting round its end. A second
 // call puts it right.
 func FlipBit(t testing.TB, backend store.Backend, key string, bit int) {

@@ -1,0 +1,182 @@
+package backup
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/store"
+)
+
+// Backup describes a backup that is kept in the store.
+type Backup struct {
+	ID         string    `json:"id"`
+	Scope      Scope     `json:"scope" enum:"project,installation,service"`
+	ProjectID  string    `json:"project_id,omitempty"`
+	SnapshotID string    `json:"snapshot_id,omitempty" doc:"The project's newest snapshot in it."`
+	CreatedAt  time.Time `json:"created_at"`
+	Scheduled  bool      `json:"scheduled"`
+	Projects   int       `json:"projects"`
+	Lost       int       `json:"lost" doc:"How many objects it lacks, because they were already damaged."`
+	Bytes      int64     `json:"bytes"`
+	SHA256     string    `json:"sha256"`
+	URL        string    `json:"url" doc:"Where to download the ZIP."`
+}
+
+// Record is a Backup as it is stored, once all the parts of its ZIP are.
+type Record struct {
+	Backup
+	// Contents changes with what a backup would hold.
+	Contents string `json:"contents,omitempty"`
+	// Parts is the name of their folder, which no other attempt shares.
+	Parts string `json:"parts"`
+}
+
+// NewID returns an id that sorts by time, and is the same for the same seed.
+func NewID(prefix string, at time.Time, seed string) string {
+	return prefix + strings.Replace(at.UTC().Format("20060102-150405.000-"), ".", "", 1) + sumOf([]byte(seed))[:10]
+}
+
+// Vault is a cheap handle on the backups and verifications of a project or,
+// where Project is empty, of the installation.
+type Vault struct {
+	Store   *store.Store
+	Project string
+}
+
+// RecordsFolder holds a Record for each backup.
+func (v Vault) RecordsFolder() string { return FolderOf(v.Project) + backupsFolder + "records/" }
+
+// PartsFolder holds the ZIPs.
+func (v Vault) PartsFolder() string { return FolderOf(v.Project) + backupsFolder + "parts/" }
+
+// Add keeps the ZIP that write produces, and fills in the record from it. If
+// the id is taken it returns that backup. A failure leaves nothing behind.
+func (v Vault) Add(ctx context.Context, record Record, write func(io.Writer) (Manifest, error)) (Record, error) {
+	record.ProjectID, record.Parts = v.Project, strings.ToLower(rand.Text())
+	parts, sum := &partWriter{ctx: ctx, store: v.Store, folder: v.PartsFolder() + record.Parts + "/"}, sha256.New()
+	manifest, err := write(io.MultiWriter(parts, sum))
+	if err == nil {
+		err = parts.flush()
+	}
+	if err != nil {
+		return record, errors.Join(err, v.removeParts(context.WithoutCancel(ctx), record))
+	}
+	record.Scope, record.CreatedAt, record.Projects, record.Lost = manifest.Scope, manifest.CreatedAt, len(manifest.Projects), len(manifest.Lost)
+	record.Bytes, record.SHA256 = parts.size, fmt.Sprintf("%x", sum.Sum(nil))
+	record.URL = "/api/v1/" + FolderOf(v.Project) + backupsFolder + record.ID + "/file"
+	if manifest.Scope == OneProject {
+		record.SnapshotID = manifest.Projects[0].SnapshotID
+	}
+	if err = v.Store.CreateJSON(ctx, v.RecordsFolder()+record.ID, record); err == nil {
+		return record, nil
+	}
+	other, readErr := v.Get(ctx, record.ID)
+	if other.Parts != record.Parts && (readErr == nil || fault.Is(readErr, fault.NotFound)) {
+		_ = v.removeParts(ctx, record) // Retention takes what this leaves.
+	}
+	if readErr != nil {
+		return record, err
+	}
+	return other, nil
+}
+
+// Get returns one backup, or NotFound.
+func (v Vault) Get(ctx context.Context, id string) (record Record, err error) {
+	err = v.get(ctx, "backup", v.RecordsFolder(), id, &record)
+	return record, err
+}
+
+func (v Vault) get(ctx context.Context, what, folder, id string, value any) error {
+	err := store.ErrNotFound
+	if manuscript.CheckID(what, id) == nil {
+		err = v.Store.GetJSON(ctx, folder+id, value)
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		return fault.New(fault.NotFound, "there is no %s %.80q", what, id)
+	}
+	return err
+}
+
+// Backups lists the backups whose records can be read, newest first.
+func (v Vault) Backups(ctx context.Context) ([]Record, error) {
+	return readAll[Record](ctx, v.Store, v.RecordsFolder())
+}
+
+func readAll[T any](ctx context.Context, s *store.Store, folder string) ([]T, error) {
+	objects, err := s.List(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(objects)
+	found, err := store.Map(ctx, objects, func(ctx context.Context, object store.Object) ([]T, error) {
+		var value T
+		err := s.GetJSON(ctx, object.Key, &value)
+		if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrDamaged) {
+			return nil, nil
+		}
+		return []T{value}, err
+	})
+	return slices.Concat(found...), err
+}
+
+// Read returns a backup's ZIP, for as long as ctx lasts.
+func (v Vault) Read(ctx context.Context, record Record) *io.SectionReader {
+	return io.NewSectionReader(newPartReader(ctx, v.Store, v.PartsFolder()+record.Parts+"/"), 0, record.Bytes)
+}
+
+// Open returns a backup for reading.
+func (v Vault) Open(ctx context.Context, record Record) (*Archive, error) {
+	return Open(v.Read(ctx, record), record.Bytes)
+}
+
+// Remove deletes a backup: first its record, then what that pointed at.
+func (v Vault) Remove(ctx context.Context, record Record) error {
+	if err := v.Store.Delete(ctx, v.RecordsFolder()+record.ID); err != nil {
+		return err
+	}
+	return v.removeParts(ctx, record)
+}
+
+func (v Vault) removeParts(ctx context.Context, record Record) error {
+	parts, err := v.Store.List(ctx, v.PartsFolder()+record.Parts+"/")
+	if err != nil {
+		return err
+	}
+	return v.Store.DeleteAll(ctx, parts)
+}
+
+// Rotate keeps the newest of each kind of backup, or all if keep is negative,
+// and sweeps the parts that attempts abandoned before a time. Backups that lack
+// something are kinds of their own, so they never push out a whole one.
+func (v Vault) Rotate(ctx context.Context, keep int, abandoned time.Time) error {
+	records, err := v.Backups(ctx)
+	if err != nil {
+		return err
+	}
+	counts, inUse := map[[2]bool]int{}, map[string]bool{}
+	for _, record := range records {
+		kind := [2]bool{record.Scheduled, record.Lost == 0}
+		if counts[kind]++; keep < 0 || counts[kind] <= keep {
+			inUse[record.Parts] = true
+		} else if err := v.Remove(ctx, record); err != nil {
+			return err
+		}
+	}
+	parts, err := v.Store.List(ctx, v.PartsFolder())
+	if err != nil {
+		return err
+	}
+	return v.Store.DeleteAll(ctx, slices.DeleteFunc(parts, func(part store.Object) bool {
+		return inUse[path.Base(path.Dir(part.Key))] || !part.Modified.Before(abandoned)
+	}))
+}

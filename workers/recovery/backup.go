@@ -1,0 +1,160 @@
+package recovery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/galley/galley/artifacts/backup"
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/artifacts/store"
+)
+
+// maxPasses bounds how often a backup goes back for what changed under it.
+const maxPasses = 5
+
+// WriteBackup streams a backup while writers go on. Each project is in it as of
+// one entry of its log. What is already damaged is left out, and listed as lost.
+func (s Service) WriteBackup(ctx context.Context, out io.Writer, id string, scope backup.Scope, project string) (backup.Manifest, error) {
+	w := backup.NewWriter(out, id, scope, s.now())
+	if scope == backup.OneProject {
+		if err := s.copyProject(ctx, w, project); err != nil {
+			return w.Manifest, err
+		}
+	}
+	if scope == backup.Installation {
+		ids, err := s.Projects.IDs(ctx)
+		if err != nil {
+			return w.Manifest, err
+		}
+		for _, id := range ids {
+			if err := s.copyProject(ctx, w, id); err != nil && !fault.Is(err, fault.NotFound) {
+				return w.Manifest, err
+			}
+		}
+	}
+	if scope != backup.OneProject {
+		if err := s.copyRest(ctx, w, ""); err != nil {
+			return w.Manifest, err
+		}
+	}
+	err := w.Close()
+	return w.Manifest, err
+}
+
+// copyProject takes the history first, so that the spend and the audit log are
+// never older than the text.
+func (s Service) copyProject(ctx context.Context, w *backup.Writer, id string) error {
+	found, err := s.Projects.Open(id).Inspect(ctx, w.AddObject)
+	if err != nil {
+		return err
+	}
+	for _, damage := range found.Damage {
+		w.Manifest.Lost = append(w.Manifest.Lost, damage.Key)
+	}
+	if err := s.copyRest(ctx, w, id); err != nil {
+		return err
+	}
+	settings, err := policy.ReadSettings(ctx, s.Store, id)
+	if err != nil && !errors.Is(err, store.ErrDamaged) {
+		return err
+	}
+	return w.AddProject(backup.Project{
+		ID: id, Title: cmp.Or(settings.Title, found.Book.Metadata.Title), SnapshotID: found.Head.SnapshotID(),
+		Words: found.Head.Words, Deleted: found.Head.DeletedAt != nil,
+	}, found.Book)
+}
+
+// copyRest copies what others keep, knowing only the rule that they all follow:
+// data is written before the log entry that points at it, and deleted after the
+// one that stops. So it fixes each log's length, lists the data afterwards, and
+// goes back for the newer entries if any data has gone in the meantime.
+func (s Service) copyRest(ctx context.Context, w *backup.Writer, project string) error {
+	lost := map[string]bool{}
+	for range maxPasses {
+		first, err := s.listRest(ctx, project)
+		if err != nil {
+			return err
+		}
+		second, err := s.listRest(ctx, project)
+		if err != nil {
+			return err
+		}
+		second = slices.DeleteFunc(second, func(o store.Object) bool { return isLogEntry(o.Key) })
+		keys := slices.DeleteFunc(keysWithoutGaps(slices.Concat(first, second)), func(key string) bool { return w.Has(key) || lost[key] })
+		settled := true
+		err = s.readEach(ctx, keys, func(key string, body []byte, problem error) error {
+			switch {
+			case problem == nil:
+				return w.AddObject(key, body)
+			case errors.Is(problem, store.ErrDamaged), isLogEntry(key):
+				lost[key] = true
+			default:
+				settled = false
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		if settled {
+			w.Manifest.Lost = append(w.Manifest.Lost, slices.Sorted(maps.Keys(lost))...)
+			return nil
+		}
+	}
+	return fault.New(fault.Unavailable, "objects keep being deleted while they are backed up; try again")
+}
+
+// listRest lists what a backup holds of a project apart from its history.
+func (s Service) listRest(ctx context.Context, project string) ([]store.Object, error) {
+	return backup.List(ctx, s.Store, project, func(key string) bool {
+		return backup.Holds(key) && key != history.LogFolder(project) && key != history.BlobFolder(project)
+	})
+}
+
+func isLogEntry(key string) bool {
+	_, _, isEntry := store.SplitLogKey(key)
+	return isEntry
+}
+
+// keysWithoutGaps returns the objects' keys, and those of the log entries that
+// must exist because a later one does.
+func keysWithoutGaps(objects []store.Object) []string {
+	var keys []string
+	for _, object := range objects {
+		keys = append(keys, object.Key)
+	}
+	for folder, last := range store.LogHeads(objects) {
+		for seq := range last {
+			keys = append(keys, store.LogKey(folder, seq+1))
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// readEach reads in parallel, and calls each in order. The problem that it
+// passes is nil, store.ErrDamaged or store.ErrNotFound.
+func (s Service) readEach(ctx context.Context, keys []string, each func(key string, body []byte, problem error) error) error {
+	for batch := range slices.Chunk(keys, store.Parallel) {
+		bodies, problems := make([][]byte, len(batch)), make([]error, len(batch))
+		err := store.Each(ctx, batch, func(ctx context.Context, i int, key string) (err error) {
+			if bodies[i], err = s.Store.Get(ctx, key); errors.Is(err, store.ErrDamaged) || errors.Is(err, store.ErrNotFound) {
+				problems[i], err = err, nil
+			}
+			return err
+		})
+		for i := 0; i < len(batch) && err == nil; i++ {
+			err = each(batch[i], bodies[i], problems[i])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

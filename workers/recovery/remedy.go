@@ -1,0 +1,103 @@
+package recovery
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/galley/galley/artifacts/backup"
+	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/store"
+)
+
+// maxRepairRounds allows for damage that hides damage: an entry, its root, a
+// page and a text.
+const maxRepairRounds = 5
+
+// remedy mends what it can, and examines again to see what is left.
+func (s Service) remedy(ctx context.Context, project string, found examination, remedy backup.Remedy) (_ examination, err error) {
+	var mended []backup.Damage
+	step := func(act func() error) (progress bool) {
+		before := found.Damage
+		if err = act(); err == nil {
+			found, err = s.examine(ctx, project)
+		}
+		left := map[string]bool{}
+		for _, d := range found.Damage {
+			left[d.Object] = true
+		}
+		gone := slices.DeleteFunc(before, func(d backup.Damage) bool { return left[d.Object] })
+		mended = append(mended, gone...)
+		return err == nil && len(gone) > 0 && len(left) > 0
+	}
+	for range maxRepairRounds {
+		if !step(func() error { return s.repair(ctx, project, found) }) {
+			break
+		}
+	}
+	for range maxRepairRounds {
+		if err != nil || !remedy.Discard || len(found.Damage) == 0 || !step(func() error { return s.discard(ctx, project, found) }) {
+			break
+		}
+	}
+	found.Mended = mended
+	return found, err
+}
+
+// repair copies damaged objects back from backups, which is safe because what
+// a key names never changes, and clears those that nothing depends on.
+func (s Service) repair(ctx context.Context, project string, found examination) error {
+	err := s.findCopies(ctx, project, found.Damage, func(d *backup.Damage, _ string, body []byte) error {
+		return s.Store.Put(ctx, d.Object, body)
+	})
+	if err != nil {
+		return err
+	}
+	// Even a damaged backup may hold what a later round needs.
+	needBackups := slices.ContainsFunc(found.Damage, func(d backup.Damage) bool { return d.Holds != holdsBackup && d.Holds != holdsDisposable })
+	for _, d := range found.Damage {
+		switch {
+		case d.Holds == holdsBackup && !needBackups:
+			err = s.removeBackup(ctx, project, found, d.Object)
+		case d.Holds != holdsDisposable || d.BackupID != "":
+		case d.Object == store.FormatKey, strings.HasPrefix(d.Object, history.CatalogFolder):
+			err = s.Store.Put(ctx, d.Object, nil)
+		case strings.HasPrefix(d.Object, history.BlobFolder(project)): // Only the collector may delete a blob.
+			if _, err = s.Projects.Open(project).Collect(ctx, history.KeepAll()); needBackups {
+				err = nil
+			}
+		default:
+			err = s.Store.Delete(ctx, d.Object)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s Service) removeBackup(ctx context.Context, project string, found examination, key string) error {
+	for _, record := range found.backups {
+		if record.ID == path.Base(key) {
+			return s.vault(project).Remove(ctx, record)
+		}
+	}
+	return s.Store.Delete(ctx, key)
+}
+
+// discard gives up what no backup has. The entries of logs other than the
+// history stay damaged, since what they said cannot be guessed.
+func (s Service) discard(ctx context.Context, project string, found examination) error {
+	for _, d := range found.Damage {
+		if d.Holds == holdsOther && !isLogEntry(d.Object) {
+			if err := s.Store.Delete(ctx, d.Object); err != nil {
+				return err
+			}
+		}
+	}
+	if len(found.history.Damage) > 0 {
+		return s.Projects.Open(project).WriteOff(ctx, found.history)
+	}
+	return s.repair(ctx, project, found)
+}
