@@ -71,7 +71,12 @@ func jobRoute[T queue.Task](g *Gateway, o op, check func(ctx context.Context, pr
 		}
 		return g.submit(ctx, in.ProjectID, in.Submitting, *in.Body)
 	})
-	g.jobKinds[(*new(T)).Kind()] = jobKind{o.Role, func(ctx context.Context, project string, args json.RawMessage) (queue.Task, error) {
+	socketJob(g, o.Role, check)
+}
+
+// socketJob lets the websocket submit a kind of job.
+func socketJob[T queue.Task](g *Gateway, role policy.Role, check func(ctx context.Context, project string, task *T) error) {
+	g.jobKinds[(*new(T)).Kind()] = jobKind{role, func(ctx context.Context, project string, args json.RawMessage) (queue.Task, error) {
 		var task T
 		if len(args) > 0 {
 			decoder := json.NewDecoder(bytes.NewReader(args))

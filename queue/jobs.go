@@ -144,19 +144,3 @@ func (q *Queue) Ended(ctx context.Context, project, after string, limit int) (jo
 	})
 	return slices.DeleteFunc(jobs, func(job Job) bool { return job.ID == "" || job.ProjectID != project }), next, err
 }
-
-// Pinned returns the earliest entry of a project's log that an unfinished job
-// may still read, and whether there is such a job.
-func (q *Queue) Pinned(ctx context.Context, project string) (seq int64, pinned bool, err error) {
-	ids, err := q.journal.unfinished(ctx, project)
-	for _, id := range ids {
-		job, isOpen, err := q.journal.entry(ctx, id)
-		if err != nil {
-			return 0, false, err
-		}
-		if isOpen && (!pinned || job.Since < seq) {
-			seq, pinned = job.Since, true
-		}
-	}
-	return seq, pinned, err
-}

@@ -38,6 +38,14 @@ func Plugin(s *store.Store, id string) Log { return Log{s, "history/plugins/" + 
 // Service returns the log of what concerns the whole installation.
 func Service(s *store.Store) Log { return Log{s, "history/service/audit.log/"} }
 
+// Of returns a project's log, or for "" the installation's.
+func Of(s *store.Store, project string) Log {
+	if project == "" {
+		return Service(s)
+	}
+	return Project(s, project)
+}
+
 // Record stores an entry.
 func (l Log) Record(ctx context.Context, action, actor string, details map[string]any) error {
 	now := time.Now().UTC()

@@ -41,6 +41,12 @@ type Record struct {
 	Parts string `json:"parts"`
 }
 
+// The prefixes of ids.
+const (
+	BackupPrefix       = "bk_"
+	VerificationPrefix = "vf_"
+)
+
 // NewID returns an id that sorts by time, and is the same for the same seed.
 func NewID(prefix string, at time.Time, seed string) string {
 	return prefix + strings.Replace(at.UTC().Format("20060102-150405.000-"), ".", "", 1) + sumOf([]byte(seed))[:10]
@@ -155,7 +161,7 @@ func (v Vault) removeParts(ctx context.Context, record Record) error {
 	return v.Store.DeleteAll(ctx, parts)
 }
 
-// Rotate keeps the newest of each kind of backup, or all if keep is negative,
+// Rotate keeps the newest of each kind of backup, or all if keep is below 1,
 // and sweeps the parts that attempts abandoned before a time. Backups that lack
 // something are kinds of their own, so they never push out a whole one.
 func (v Vault) Rotate(ctx context.Context, keep int, abandoned time.Time) error {
@@ -166,7 +172,7 @@ func (v Vault) Rotate(ctx context.Context, keep int, abandoned time.Time) error 
 	counts, inUse := map[[2]bool]int{}, map[string]bool{}
 	for _, record := range records {
 		kind := [2]bool{record.Scheduled, record.Lost == 0}
-		if counts[kind]++; keep < 0 || counts[kind] <= keep {
+		if counts[kind]++; keep < 1 || counts[kind] <= keep {
 			inUse[record.Parts] = true
 		} else if err := v.Remove(ctx, record); err != nil {
 			return err

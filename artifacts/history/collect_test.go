@@ -20,12 +20,12 @@ func TestRestoresAroundAPruneOnAFrozenClock(t *testing.T) {
 	a := f.snapshot("")
 	f.save(scene(1), "Text B.")
 	b := f.snapshot("B")
-	must(f.Restore(ctx, history.Restore{SnapshotID: a}))
+	must(f.restore(history.Restore{SnapshotID: a}))
 	same(t, "after restoring A", f.text(scene(1)), "Text A.")
 	must(f.Collect(ctx, onlyNewest))
-	refused(t, second(f.Restore(ctx, history.Restore{SnapshotID: a})), fault.NotFound, "retention has dropped")
+	refused(t, second(f.restore(history.Restore{SnapshotID: a})), fault.NotFound, "retention has dropped")
 	same(t, "after pruning A", f.cold().text(scene(1)), "Text A.")
-	must(f.Restore(ctx, history.Restore{SnapshotID: b}))
+	must(f.restore(history.Restore{SnapshotID: b}))
 	same(t, "after restoring B", f.cold().text(scene(1)), "Text B.")
 }
 
@@ -126,12 +126,12 @@ func TestTheCollectorBesideOthers(t *testing.T) {
 	})
 	run("a restore that wins keeps its content", func(t *testing.T, f *fixture) {
 		finish := stalled(f, "Create", "/log/", collect)
-		must(f.Restore(ctx, history.Restore{SnapshotID: "sn_000002"}))
+		must(f.restore(history.Restore{SnapshotID: "sn_000002"}))
 		check(finish())
 		same(t, "text", f.cold().text(scene(1)), first)
 	})
 	run("a restore that loses is refused", func(t *testing.T, f *fixture) {
-		finish := stalled(f, "Create", "/log/", func(f *fixture) error { return second(f.Restore(ctx, history.Restore{SnapshotID: "sn_000002"})) })
+		finish := stalled(f, "Create", "/log/", func(f *fixture) error { return second(f.restore(history.Restore{SnapshotID: "sn_000002"})) })
 		check(collect(f))
 		refused(t, finish(), fault.NotFound, "retention has dropped")
 	})

@@ -32,7 +32,7 @@ func TestAFailedCommitLeavesTheOldVersionOrTheNew(t *testing.T) {
 		"split": func(f *fixture) error {
 			return f.edit(func(d *history.Draft) error { return second(d.SplitScene(ctx, scene(2), history.AnyVersion, 60, "")) })
 		},
-		"restore":    func(f *fixture) error { return second(f.Restore(ctx, history.Restore{SnapshotID: "sn_000002"})) },
+		"restore":    func(f *fixture) error { return second(f.restore(history.Restore{SnapshotID: "sn_000002"})) },
 		"collection": func(f *fixture) error { return second(f.Collect(ctx, onlyNewest)) },
 	}
 	start := func(t *testing.T) *fixture {
@@ -193,10 +193,11 @@ func TestACommitTakesEffectOnce(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, bookOf([]string{"Mira woke."}))
 	f.save(scene(1), "Mira slept.")
-	restore := history.Restore{SnapshotID: "sn_000002", Once: history.Once{Key: "job", Since: f.head().Seq}}
-	first := must(f.Restore(ctx, restore))
+	change := history.Change{Once: history.Once{Key: "job", Since: f.head().Seq}}
+	restore := func(d *history.Draft) error { return d.Restore(ctx, history.Restore{SnapshotID: "sn_000002"}) }
+	first := must(f.Commit(ctx, change, restore))
 	f.save(scene(1), "Later work.")
-	same(t, "the repeat's snapshot", must(f.cold().Restore(ctx, restore)).SnapshotID(), first.SnapshotID())
+	same(t, "the repeat's snapshot", must(f.cold().Commit(ctx, change, restore)).SnapshotID(), first.SnapshotID())
 	same(t, "text", f.text(scene(1)), "Later work.")
 }
 

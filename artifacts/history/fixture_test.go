@@ -74,6 +74,10 @@ func (f *fixture) edit(edit func(*history.Draft) error) error {
 	return err
 }
 
+func (f *fixture) restore(r history.Restore) (*history.View, error) {
+	return f.Commit(ctx, r.Change(), func(d *history.Draft) error { return d.Restore(ctx, r) })
+}
+
 func (f *fixture) snapshot(name string) string {
 	return must(f.Commit(ctx, history.Change{Reason: history.ReasonManual, Author: "bo", Name: name, Forced: true}, func(*history.Draft) error { return nil })).SnapshotID()
 }

@@ -159,7 +159,7 @@ func (m *model) apply(t *rapid.T, edits *[]modelEdit, settle func(id string) err
 
 func (m *model) restore(t *rapid.T) {
 	old := rapid.SampledFrom(m.snapshots).Draw(t, "snapshot")
-	must(m.Restore(ctx, history.Restore{SnapshotID: old.id}))
+	must(m.fixture.restore(history.Restore{SnapshotID: old.id}))
 	m.texts = maps.Clone(old.texts)
 	m.record()
 }
@@ -167,7 +167,7 @@ func (m *model) restore(t *rapid.T) {
 func (m *model) restoreScene(t *rapid.T) {
 	if old := rapid.SampledFrom(m.snapshots).Draw(t, "snapshot"); len(old.texts) > 0 {
 		id := rapid.SampledFrom(slices.Sorted(maps.Keys(old.texts))).Draw(t, "scene")
-		must(m.Restore(ctx, history.Restore{SnapshotID: old.id, SceneIDs: []string{id}}))
+		must(m.fixture.restore(history.Restore{SnapshotID: old.id, SceneIDs: []string{id}}))
 		m.texts[id] = old.texts[id]
 		m.record()
 	}

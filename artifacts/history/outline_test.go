@@ -55,7 +55,7 @@ func TestOutlineOperations(t *testing.T) {
 			continue
 		}
 		same(t, "outline", f.cold().shape(), c.want)
-		must(f.Restore(ctx, history.Restore{SnapshotID: "sn_000002"}))
+		must(f.restore(history.Restore{SnapshotID: "sn_000002"}))
 		same(t, "after undoing "+c.want, f.book(), original)
 	}
 }

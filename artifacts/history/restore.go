@@ -11,39 +11,36 @@ import (
 
 // Restore asks for an earlier version of the manuscript.
 type Restore struct {
-	SnapshotID string
-	// SceneIDs, if there are any, are all that is restored.
-	SceneIDs []string
-	// BaseSnapshotID, if set, must still be the newest snapshot.
-	BaseSnapshotID string
-	Author         string
-	Once           Once
+	SnapshotID     string   `json:"snapshot_id,omitempty" doc:"Needed only where no path names it."`
+	SceneIDs       []string `json:"scene_ids,omitempty" doc:"Restore only these scenes."`
+	BaseSnapshotID string   `json:"base_snapshot_id,omitempty" doc:"Refuse unless this is still the newest snapshot."`
 }
 
-// Restore makes a new snapshot with an earlier one's content, so it can itself
-// be undone.
-func (p *Project) Restore(ctx context.Context, r Restore) (*View, error) {
-	change := Change{Reason: ReasonRestore, Author: r.Author, Forced: true, Source: r.SnapshotID, Once: r.Once}
-	return p.Commit(ctx, change, func(d *Draft) error {
-		if r.BaseSnapshotID != "" && r.BaseSnapshotID != d.SnapshotID() {
-			return fault.New(fault.Conflict, "the project has changed since snapshot %.80s", r.BaseSnapshotID).With("current_snapshot_id", d.SnapshotID())
-		}
-		if r.SnapshotID == "" {
-			return noSuchSnapshot("")
-		}
-		old, err := d.At(ctx, r.SnapshotID)
-		if err != nil {
-			return err
-		}
-		if len(r.SceneIDs) > 0 {
-			return d.restoreScenes(ctx, old, r.SceneIDs)
-		}
-		if _, err := old.Book(ctx); err != nil { // Damaged text must not replace whole text.
-			return err
-		}
-		d.Tree = old.Tree
-		return nil
-	})
+// Change makes the restore a new snapshot, so that it can itself be undone.
+func (r Restore) Change() Change {
+	return Change{Reason: ReasonRestore, Forced: true, Source: r.SnapshotID}
+}
+
+// Restore brings back an earlier snapshot's content.
+func (d *Draft) Restore(ctx context.Context, r Restore) error {
+	if r.BaseSnapshotID != "" && r.BaseSnapshotID != d.SnapshotID() {
+		return fault.New(fault.Conflict, "the project has changed since snapshot %.80s", r.BaseSnapshotID).With("current_snapshot_id", d.SnapshotID())
+	}
+	if r.SnapshotID == "" {
+		return noSuchSnapshot("")
+	}
+	old, err := d.At(ctx, r.SnapshotID)
+	if err != nil {
+		return err
+	}
+	if len(r.SceneIDs) > 0 {
+		return d.restoreScenes(ctx, old, r.SceneIDs)
+	}
+	if _, err := old.Book(ctx); err != nil { // Damaged text must not replace whole text.
+		return err
+	}
+	d.Tree = old.Tree
+	return nil
 }
 
 // restoreScenes leaves a scene that still exists where it now is. A deleted

@@ -131,6 +131,9 @@ func (v *View) Describe(ctx context.Context, id string) (SnapshotInfo, error) {
 	return notes.describe(entry), err
 }
 
+// Info describes the snapshot that a commit has just made.
+func (v *View) Info() SnapshotInfo { return annotations{}.describe(v.Entry) }
+
 // NameSnapshot gives a kept snapshot a name. An empty name takes it away.
 func (d *Draft) NameSnapshot(ctx context.Context, id, name string) error {
 	if err := checkName(name); err != nil {

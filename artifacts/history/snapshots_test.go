@@ -44,7 +44,7 @@ func TestListingAndFiltering(t *testing.T) {
 	})
 	for _, id := range []string{"sn_000006", "sn_000099", "sn_3", "../1", ""} {
 		refused(t, second(f.head().Describe(ctx, id)), fault.NotFound, "no snapshot")
-		refused(t, second(f.Restore(ctx, history.Restore{SnapshotID: id})), fault.NotFound, "no snapshot")
+		refused(t, second(f.restore(history.Restore{SnapshotID: id})), fault.NotFound, "no snapshot")
 	}
 	refused(t, f.edit(func(d *history.Draft) error { return d.NameSnapshot(ctx, "sn_000002", "a\x1b[2J") }), fault.Validation, "one line")
 }
@@ -109,12 +109,12 @@ func TestRestoringScenes(t *testing.T) {
 	}))
 	before, undo := f.book(), f.head().SnapshotID()
 	restore := history.Restore{SnapshotID: "sn_000002", SceneIDs: []string{scene(4), scene(2), scene(1)}, BaseSnapshotID: undo}
-	restored := must(f.Restore(ctx, restore))
+	restored := must(f.restore(restore))
 	same(t, "restored", []string{f.shape(), f.text(scene(1)), f.text(scene(4)), f.text(scene(5))}, []string{"1: 1 2 3 | 2: 4 | 3: 5", "One.", "Four.", "Cinco."})
 	same(t, "source", must(restored.Describe(ctx, restored.SnapshotID())).SourceID, "sn_000002")
-	refused(t, second(f.Restore(ctx, restore)), fault.Conflict, "has changed since")
-	refused(t, second(f.Restore(ctx, history.Restore{SnapshotID: undo, SceneIDs: []string{scene(2)}})), fault.NotFound, "no scene")
-	must(f.Restore(ctx, history.Restore{SnapshotID: undo}))
+	refused(t, second(f.restore(restore)), fault.Conflict, "has changed since")
+	refused(t, second(f.restore(history.Restore{SnapshotID: undo, SceneIDs: []string{scene(2)}})), fault.NotFound, "no scene")
+	must(f.restore(history.Restore{SnapshotID: undo}))
 	same(t, "undone", f.book(), before)
 }
 
@@ -122,7 +122,7 @@ func TestDamageIsNamedAndCanBeWrittenOver(t *testing.T) {
 	t.Parallel()
 	mends := map[string]func(*fixture){
 		"save":    func(f *fixture) { f.save(scene(3), passage("rotten", 300)) },
-		"restore": func(f *fixture) { must(f.Restore(ctx, history.Restore{SnapshotID: "sn_000002"})) },
+		"restore": func(f *fixture) { must(f.restore(history.Restore{SnapshotID: "sn_000002"})) },
 		"import":  func(f *fixture) { f.reimport(longBook(40, 30)) },
 	}
 	for name, mend := range mends {
@@ -139,7 +139,7 @@ func TestDamageIsNamedAndCanBeWrittenOver(t *testing.T) {
 		}
 		f = f.cold()
 		refused(t, second(f.head().Scene(ctx, scene(3))), fault.Internal, "checksum")
-		refused(t, second(f.Restore(ctx, history.Restore{SnapshotID: "sn_000003"})), fault.Internal, scene(3))
+		refused(t, second(f.restore(history.Restore{SnapshotID: "sn_000003"})), fault.Internal, scene(3))
 		mend(f)
 		if _, err := f.cold().head().Book(ctx); err != nil {
 			t.Errorf("after the %s: %v", name, err)

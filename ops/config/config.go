@@ -18,6 +18,7 @@ type Config struct {
 	Work
 	Models
 	Plugins
+	Recovery
 
 	// Values says what each setting is and where it came from.
 	Values []Value

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"encoding"
 	"errors"
 	"math"
 	"reflect"
@@ -49,6 +50,8 @@ func (s Setting) assign(c *Config, text string) (err error) {
 		return nil
 	}
 	switch target := field.Addr().Interface().(type) {
+	case encoding.TextUnmarshaler:
+		return target.UnmarshalText([]byte(text))
 	case *string:
 		*target = text
 	case *[]string:

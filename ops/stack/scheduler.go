@@ -7,8 +7,10 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/galley/galley/ops/config"
 	"github.com/galley/galley/queue"
 	"github.com/galley/galley/queue/tasks"
+	"github.com/galley/galley/workers/recovery"
 )
 
 // RunScheduler submits a tick for each interval until ctx ends, starting with
@@ -34,5 +36,12 @@ func (s *Stack) RunScheduler(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		}
+	}
+}
+
+func scheduleOf(c *config.Config) recovery.Schedule {
+	return recovery.Schedule{
+		Tick: c.TickInterval, BackupInterval: time.Duration(c.BackupInterval), VerifyInterval: time.Duration(c.VerifyInterval),
+		BackupsKept: int(c.BackupsKept), BackupFolder: c.BackupDir, JobAge: time.Duration(c.JobDays) * 24 * time.Hour,
 	}
 }

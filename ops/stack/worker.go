@@ -26,8 +26,9 @@ func (s *Stack) RunWorker(ctx context.Context) error {
 	limits := sandbox.Limits{Wall: c.JobTimeout, CPU: c.JobTimeout, Memory: int64(c.JobMemoryMiB) << 20}
 	options := overseer.Options{
 		Store: s.Store, Projects: s.Projects, Tokens: s.Tokens, Queue: s.Queue, Throwaway: s.throwaway,
-		Models: RouterConfig(c),
-		Bulk:   sandbox.NewPool(sandbox.Options{Size: concurrency, Limits: limits}),
+		Models:   RouterConfig(c),
+		Bulk:     sandbox.NewPool(sandbox.Options{Size: concurrency, Limits: limits}),
+		Schedule: scheduleOf(c),
 	}
 	defer options.Bulk.Close()
 	if options.Quick = options.Bulk; !s.throwaway { // One command has nobody to keep waiting.

@@ -5,6 +5,7 @@ package tasks
 import (
 	"time"
 
+	"github.com/galley/galley/artifacts/backup"
 	"github.com/galley/galley/artifacts/chat"
 	"github.com/galley/galley/queue"
 )
@@ -29,7 +30,8 @@ func (Status) Lane() queue.Lane { return queue.Interactive }
 
 // Overview is the Overseer's part of the status.
 type Overview struct {
-	Models   []chat.Status `json:"models"`
-	Plugins  PluginStatus  `json:"plugins"`
-	Problems []string      `json:"problems" doc:"What needs the operator's attention, such as a setting that is invalid."`
+	Models       []chat.Status `json:"models"`
+	Plugins      PluginStatus  `json:"plugins"`
+	Problems     []string      `json:"problems" doc:"What needs the operator's attention, such as a setting that is invalid."`
+	BackupStatus backup.Status `json:"backup_status"`
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/galley/galley/workers/ingest"
 	"github.com/galley/galley/workers/overseer/memory"
 	"github.com/galley/galley/workers/plugins"
+	"github.com/galley/galley/workers/recovery"
 	"github.com/galley/galley/workers/rewrite"
 	"github.com/galley/galley/workers/router"
 )
@@ -27,6 +28,7 @@ type Options struct {
 	Quick, Bulk *sandbox.Pool
 	Models      router.Config
 	Plugins     plugins.Config
+	Schedule    recovery.Schedule
 	// Throwaway is set in a command that works on a file. Nothing runs unasked.
 	Throwaway bool
 	// Problems are the settings that are invalid, for status.
@@ -42,6 +44,7 @@ type Overseer struct {
 	plugins   *plugins.Service
 	rewrite   *rewrite.Service
 	analytics *analytics.Service
+	recovery  *recovery.Jobs
 }
 
 // Engines lists what may run in a subprocess, for sandbox.Serve.
@@ -51,6 +54,7 @@ func Engines() []sandbox.Runnable {
 	engines = append(engines, plugins.Engine())
 	engines = append(engines, rewrite.Engines()...)
 	engines = append(engines, analytics.Engines()...)
+	engines = append(engines, recovery.Engines()...)
 	return engines
 }
 
@@ -61,6 +65,7 @@ func New(options Options) *Overseer {
 	o.composePlugins()
 	o.ingest = &ingest.Service{Pool: o.Bulk}
 	o.rewrite, o.analytics = o.newRewrite(), o.newAnalytics()
+	o.recovery = &recovery.Jobs{Service: recovery.Service{Store: o.Store, Projects: o.Projects}, Schedule: o.Schedule, Queue: o.Queue, Pool: o.Bulk}
 	return o
 }
 
@@ -76,4 +81,6 @@ func (o *Overseer) Register(w *queue.Worker) {
 	queue.Handle(w, o.analytics.Analytics)
 	queue.Handle(w, o.analytics.Sample)
 	queue.Handle(w, o.analytics.Search)
+	queue.Handle(w, o.ingest.Import)
+	o.recovery.Register(w)
 }

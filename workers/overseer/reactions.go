@@ -17,6 +17,7 @@ func (o *Overseer) onTick() []reaction[tasks.Tick] {
 	var reactions []reaction[tasks.Tick]
 	reactions = append(reactions, o.rankWeekly)
 	reactions = append(reactions, o.plugins.Tick)
+	reactions = append(reactions, o.recovery.OnTick)
 	return reactions
 }
 

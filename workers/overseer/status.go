@@ -12,6 +12,7 @@ func (o *Overseer) status(ctx context.Context, _ tasks.Status) (tasks.Overview, 
 	var parts []func(context.Context, *tasks.Overview) error
 	parts = append(parts, o.describeModels)
 	parts = append(parts, o.describePlugins)
+	parts = append(parts, o.recovery.Status)
 	for _, describe := range parts {
 		if err := describe(ctx, &overview); err != nil {
 			overview.Problems = append(overview.Problems, err.Error())

@@ -111,8 +111,8 @@ func (s Service) remove(ctx context.Context, objects []store.Object) (done histo
 }
 
 // pruneService applies retention to what is no project's.
-func (s Service) pruneService(ctx context.Context, pinnedSince time.Time) error {
-	_, err := s.expire(ctx, "", pinnedSince, map[string]time.Duration{
+func (s Service) pruneService(ctx context.Context) error {
+	_, err := s.expire(ctx, "", time.Time{}, map[string]time.Duration{
 		history.CacheFolder: cacheLifetime, backup.RepliesFolder: cacheLifetime, backup.UploadsFolder: abandonedWithin, backup.ProbesFolder: abandonedWithin,
 	})
 	return err

@@ -44,6 +44,19 @@ func (s Service) Verify(ctx context.Context, project string, remedy backup.Remed
 	return report, s.vault(project).MarkDamaged(ctx, report.Damaged > 0)
 }
 
+// VerifyEach is Verify for several, as one report. It passes over an id that
+// was claimed and never became a project.
+func (s Service) VerifyEach(ctx context.Context, projects []string, remedy backup.Remedy) (report backup.Verification, _ error) {
+	for _, project := range projects {
+		part, err := s.Verify(ctx, project, remedy)
+		if err != nil && !fault.Is(err, fault.NotFound) {
+			return report, err
+		}
+		report.Include(part)
+	}
+	return report, nil
+}
+
 func (s Service) examine(ctx context.Context, project string) (e examination, err error) {
 	// Backups first, so that none is ahead of the history unless that is cut short.
 	if e.backups, err = s.vault(project).Backups(ctx); err != nil {

@@ -1,0 +1,163 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/galley/galley/artifacts/audit"
+	"github.com/galley/galley/artifacts/backup"
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/queue/tasks"
+)
+
+// MaxBackupUpload is the largest backup that can be restored through the API.
+const MaxBackupUpload = 128 << 20
+
+// InBackup is the path parameter of a backup's routes.
+type InBackup struct {
+	BackupID string `path:"backup_id"`
+}
+
+// BackupRestore says which project of a backup to restore, and under what id.
+type BackupRestore struct {
+	From string `json:"from,omitempty" query:"from" doc:"The project, if the backup holds several."`
+	As   string `json:"as,omitempty" query:"as" doc:"The new project's id. By default its old one, with a number added if that is taken."`
+}
+
+type projectBackup struct {
+	InProject
+	InBackup
+}
+
+type backupRestore struct {
+	InBackup
+	Submitting
+	Body *BackupRestore
+}
+
+type projectBackupRestore struct {
+	InProject
+	InBackup
+	Submitting
+	Body *BackupRestore
+}
+
+type uploadRestore struct {
+	BackupRestore
+	Submitting
+	RawBody []byte `contentType:"application/zip"`
+}
+
+func (g *Gateway) backupRoutes() {
+	const all, one = "/projects/{project_id}/backups", "/projects/{project_id}/backups/{backup_id}"
+	jobRoute[tasks.Backup](g, op{Route: "POST " + all, ID: "back-up-project", Summary: "Back up a project", Role: policy.Owner}, nil)
+	route(g, op{Route: "GET " + all, ID: "list-project-backups", Summary: "List a project's backups, newest first", Role: policy.Owner},
+		func(ctx context.Context, in *projectPage) (List[backup.Backup], error) {
+			return g.listBackups(ctx, in.ProjectID, in.Paged)
+		})
+	fullRoute(g, op{Route: "GET " + one + "/file", ID: "download-project-backup", Summary: "Download a project's backup", Role: policy.Owner},
+		func(ctx context.Context, in *projectBackup) (*huma.StreamResponse, error) {
+			return g.downloadBackup(ctx, in.ProjectID, in.BackupID)
+		})
+	emptyRoute(g, op{Route: "DELETE " + one, ID: "delete-project-backup", Summary: "Delete a project's backup", Role: policy.Owner},
+		func(ctx context.Context, in *projectBackup) error {
+			return g.deleteBackup(ctx, in.ProjectID, in.BackupID)
+		})
+	fullRoute(g, op{Route: "POST " + one + "/restore", ID: "restore-project-backup", Summary: "Restore a project's backup as a new project", Role: policy.Owner, Status: http.StatusAccepted},
+		func(ctx context.Context, in *projectBackupRestore) (*jobAnswer, error) {
+			return g.restoreBackup(ctx, in.ProjectID, in.BackupID, in.Body, in.Submitting)
+		})
+
+	fullRoute(g, op{Route: "POST /backups", ID: "back-up", Summary: "Back up the whole installation", Role: policy.Admin, Status: http.StatusAccepted},
+		func(ctx context.Context, in *Submitting) (*jobAnswer, error) {
+			return g.submit(ctx, "", *in, tasks.Backup{})
+		})
+	route(g, op{Route: "GET /backups", ID: "list-backups", Summary: "List the installation's backups, newest first", Role: policy.Admin},
+		func(ctx context.Context, in *Paged) (List[backup.Backup], error) { return g.listBackups(ctx, "", *in) })
+	fullRoute(g, op{Route: "GET /backups/{backup_id}/file", ID: "download-backup", Summary: "Download a backup of the installation", Role: policy.Admin},
+		func(ctx context.Context, in *InBackup) (*huma.StreamResponse, error) {
+			return g.downloadBackup(ctx, "", in.BackupID)
+		})
+	emptyRoute(g, op{Route: "DELETE /backups/{backup_id}", ID: "delete-backup", Summary: "Delete a backup of the installation", Role: policy.Admin},
+		func(ctx context.Context, in *InBackup) error { return g.deleteBackup(ctx, "", in.BackupID) })
+	fullRoute(g, op{Route: "POST /backups/{backup_id}/restore", ID: "restore-backup", Summary: "Restore one project of a backup as a new project", Role: policy.Admin, Status: http.StatusAccepted},
+		func(ctx context.Context, in *backupRestore) (*jobAnswer, error) {
+			return g.restoreBackup(ctx, "", in.BackupID, in.Body, in.Submitting)
+		})
+	fullRoute(g, op{
+		Route: "POST /backup-restores", ID: "restore-uploaded-backup", Summary: "Restore one project of an uploaded backup as a new project",
+		Role: policy.Admin, Status: http.StatusAccepted, Upload: MaxBackupUpload,
+	}, g.restoreUpload)
+}
+
+func (g *Gateway) vault(project string) backup.Vault {
+	return backup.Vault{Store: g.Store, Project: project}
+}
+
+func (g *Gateway) listBackups(ctx context.Context, project string, page Paged) (List[backup.Backup], error) {
+	records, err := g.vault(project).Backups(ctx)
+	if err != nil {
+		return List[backup.Backup]{}, err
+	}
+	backups := make([]backup.Backup, len(records))
+	for i, record := range records {
+		backups[i] = record.Backup
+	}
+	return pageOf(backups, page)
+}
+
+func (g *Gateway) downloadBackup(ctx context.Context, project, id string) (*huma.StreamResponse, error) {
+	record, err := g.vault(project).Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	file := g.vault(project).Read(ctx, record)
+	if _, err := file.ReadAt(make([]byte, 1), 0); err != nil {
+		return nil, fmt.Errorf("backup %s: %w", id, err)
+	}
+	g.audit(ctx, audit.Of(g.Store, project), "backup.downloaded", map[string]any{"backup_id": id})
+	return &huma.StreamResponse{Body: func(w huma.Context) {
+		w.SetHeader("Content-Type", "application/zip")
+		w.SetHeader("Content-Length", strconv.FormatInt(record.Bytes, 10))
+		w.SetHeader("Content-Disposition", `attachment; filename="`+record.FileName()+`"`)
+		_, _ = io.Copy(w.BodyWriter(), file) // The client sees that the body falls short.
+	}}, nil
+}
+
+func (g *Gateway) deleteBackup(ctx context.Context, project, id string) error {
+	record, err := g.vault(project).Get(ctx, id)
+	if err == nil {
+		err = g.vault(project).Remove(ctx, record)
+	}
+	if err == nil {
+		g.audit(ctx, audit.Of(g.Store, project), "backup.deleted", map[string]any{"backup_id": id})
+	}
+	return err
+}
+
+func (g *Gateway) restoreBackup(ctx context.Context, project, id string, wanted *BackupRestore, submitting Submitting) (*jobAnswer, error) {
+	wanted = cmp.Or(wanted, &BackupRestore{})
+	if !callerOf(ctx).Covers(cmp.Or(wanted.As, policy.AllProjects)) {
+		return nil, fault.New(fault.Forbidden, "this token can create only the projects that it names; give one of those in as")
+	}
+	if _, err := g.vault(project).Get(ctx, id); err != nil {
+		return nil, err
+	}
+	return g.submit(ctx, project, submitting, tasks.RestoreBackup{BackupID: id, From: wanted.From, As: wanted.As})
+}
+
+func (g *Gateway) restoreUpload(ctx context.Context, in *uploadRestore) (*jobAnswer, error) {
+	upload, err := backup.PutUpload(ctx, g.Store, in.RawBody)
+	if err != nil {
+		return nil, err
+	}
+	uploadStored(ctx)
+	return g.submit(ctx, "", in.Submitting, tasks.RestoreBackup{Upload: upload, From: in.From, As: in.As})
+}

@@ -1,0 +1,51 @@
+package gateway
+
+import (
+	"context"
+	"slices"
+
+	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/policy"
+)
+
+// RefusedText is a refused save with the text that was sent.
+type RefusedText struct {
+	history.RefusedSave
+	Text string `json:"text"`
+}
+
+type refusedQuery struct {
+	InProject
+	Paged
+	SceneID string `query:"scene_id"`
+}
+
+type inRefusedSave struct {
+	InProject
+	ID string `path:"refused_save_id"`
+}
+
+func (g *Gateway) refusedSaveRoutes() {
+	const all, one = "/projects/{project_id}/refused-saves", "/projects/{project_id}/refused-saves/{refused_save_id}"
+	route(g, op{Route: "GET " + all, ID: "list-refused-saves", Summary: "List the stale saves whose text is kept, newest first", Role: policy.Editor}, g.listRefusedSaves)
+	route(g, op{Route: "GET " + one, ID: "get-refused-save", Summary: "Read the text of a stale save", Role: policy.Editor},
+		func(ctx context.Context, in *inRefusedSave) (RefusedText, error) {
+			return read(ctx, g, in.ProjectID, func(view *history.View) (RefusedText, error) {
+				refused, text, err := view.RefusedSave(ctx, in.ID)
+				return RefusedText{refused, text}, err
+			})
+		})
+	emptyRoute(g, op{Route: "DELETE " + one, ID: "discard-refused-save", Summary: "Discard the text of a stale save", Role: policy.Editor},
+		func(ctx context.Context, in *inRefusedSave) error {
+			_, err := g.commit(ctx, in.ProjectID, history.ReasonSave, func(d *history.Draft) error { return d.DiscardRefusedSave(ctx, in.ID) })
+			return err
+		})
+}
+
+func (g *Gateway) listRefusedSaves(ctx context.Context, in *refusedQuery) (List[history.RefusedSave], error) {
+	kept, err := read(ctx, g, in.ProjectID, func(view *history.View) ([]history.RefusedSave, error) { return view.RefusedSaves(ctx) })
+	if err != nil {
+		return List[history.RefusedSave]{}, err
+	}
+	return pageOf(slices.DeleteFunc(kept, func(r history.RefusedSave) bool { return in.SceneID != "" && r.SceneID != in.SceneID }), in.Paged)
+}
