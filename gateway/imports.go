@@ -20,7 +20,7 @@ type importRequest struct {
 func (g *Gateway) importRoutes() {
 	fullRoute(g, op{
 		Route: "POST /projects/{project_id}/imports", ID: "import", Summary: "Replace the manuscript with a file's",
-		Role: policy.Editor, Status: http.StatusAccepted, Upload: maxManuscript,
+		Role: policy.Editor, Status: http.StatusAccepted, Upload: MaxManuscript,
 	}, g.importFile)
 }
 

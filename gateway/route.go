@@ -18,7 +18,7 @@ import (
 // The limits on bodies. Only a few uploads are in memory at a time.
 const (
 	maxJSONBody   = 8 << 20
-	maxManuscript = 64 << 20
+	MaxManuscript = 64 << 20
 	maxUploads    = 4
 	bodyPatience  = 5 * time.Minute
 )

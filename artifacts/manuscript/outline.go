@@ -57,6 +57,18 @@ func (o Outline) Words() int {
 	return total
 }
 
+// ChapterCount is the number of chapters that a reader would count. It leaves
+// out front and back matter without a heading, such as a dedication.
+func (o Outline) ChapterCount() int {
+	count := 0
+	for _, chapter := range o.Chapters {
+		if chapter.Title != "" || chapter.Kind != KindFront && chapter.Kind != KindBack {
+			count++
+		}
+	}
+	return count
+}
+
 // SceneIDs lists the scenes in reading order.
 func (o Outline) SceneIDs() []string {
 	ids := make([]string, len(o.Scenes))

@@ -1,6 +1,10 @@
 package markup
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // Markup writes the document as the text of a scene, escaping only what Parse
 // would take for markup. Parse gives the document back, with each paragraph's
@@ -86,7 +90,7 @@ func (w *writer) blocks(blocks []Block, lead, indent string) {
 
 func (w *writer) spans(spans []Span, margin string) {
 	change := func(from, to style) { w.WriteString("***"[:from^to]) }
-	if w.portable && tangled(spans) {
+	if w.portable && (tangled(spans) || midWord(spans)) {
 		change = w.tags
 	}
 	var current style
@@ -200,6 +204,24 @@ func tangled(spans []Span) bool {
 			return true
 		}
 		outer = from & to
+	}
+	return false
+}
+
+// midWord reports whether asterisks would stand inside words as they do in
+// prose, where import keeps them as text: "2*3" or "d*mn it, sh*t".
+func midWord(spans []Span) bool {
+	found := false
+	for i := 1; i < len(spans); i++ {
+		_, left := edges(spans[i-1])
+		right, _ := edges(spans[i])
+		if left != letter || right != letter || spans[i-1].style() == spans[i].style() {
+			continue
+		}
+		if first, _ := utf8.DecodeRuneInString(spans[i].Text); found || unicode.IsDigit(first) {
+			return true
+		}
+		found = true
 	}
 	return false
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"os"
-	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
@@ -17,8 +15,9 @@ import (
 
 func importCommand() *cli.Command {
 	return &cli.Command{
-		Name: "import", Usage: "bring a manuscript into the server", ArgsUsage: "FILE",
-		Description: examples("The project is created if need be. Importing again replaces its text, and history keeps the old.",
+		Name: "import", Usage: "bring a manuscript into the server", ArgsUsage: "FILE|FOLDER",
+		Description: examples("Reads DOCX, EPUB, Markdown, plain text, or a folder or ZIP of scene files.\n"+
+			"The project is created if need be. Importing again replaces its text, and history keeps the old.",
 			"galley import draft.docx", "galley import chapters/ --project tidewater"),
 		Flags:  []cli.Flag{projectFlag()},
 		Action: action(runImport),
@@ -71,20 +70,6 @@ func (c *call) tryImport(file manuscriptFile) error {
 		_, err = c.upload(trial, "trial", file, false)
 	}
 	return err
-}
-
-// manuscriptFile is a file, or a folder as a ZIP.
-type manuscriptFile struct {
-	path, name string
-	data       []byte
-}
-
-func readManuscript(path string) (manuscriptFile, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return manuscriptFile{}, fault.New(fault.Validation, "%w", err)
-	}
-	return manuscriptFile{path, filepath.Base(path), data}, nil
 }
 
 func (c *call) upload(server *client.Client, project string, file manuscriptFile, sourceMap bool) (imported tasks.Imported, err error) {

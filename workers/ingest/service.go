@@ -42,7 +42,7 @@ func (s *Service) Import(ctx context.Context, task tasks.Import) (tasks.Imported
 		return tasks.Imported{}, err
 	}
 	result := tasks.Imported{
-		Title: read.Book.Metadata.Title, Format: read.Format, Chapters: len(outline.Chapters), Scenes: len(outline.Scenes), Words: view.Words,
+		Title: read.Book.Metadata.Title, Format: read.Format, Chapters: outline.ChapterCount(), Scenes: len(outline.Scenes), Words: view.Words,
 		Notices: append([]manuscript.Notice{}, read.Notices...), SnapshotID: view.SnapshotID(),
 	}
 	if task.SourceMap && read.Lines != nil {

@@ -126,7 +126,7 @@ func (p *paragraph) finish() {
 		p.doc.Report.Say("findings_left_out", "Left out the appendix of findings that an export added.")
 	case p.style.purpose == contents && !empty:
 		p.doc.Report.Count(flow.Contents, 1)
-	case p.style.purpose == furniture && strings.EqualFold(out.Plain(), "by"):
+	case p.style.purpose == furniture && len(*p.out) < 20 && !strings.Contains(out.Plain(), " "):
 	case empty && !p.inNotes && (p.rule || p.format.ruled || out.Role == flow.SceneBreak):
 		p.add(flow.Paragraph{Role: flow.SceneBreak})
 	case empty && (!p.isHeading() || p.format.newPage != on):
@@ -169,6 +169,8 @@ func (s *story) usualSize() int {
 func (p *paragraph) addText(out flow.Paragraph) {
 	if p.isHeading() {
 		out.Role, out.Level = flow.Heading, p.format.outline
+	} else if out.Role == flow.PartHeading {
+		out.Level = 1
 	}
 	if out.Role == flow.SceneBreak && strings.ContainsFunc(out.Plain(), isLetter) && !flow.IsSceneBreak(out.Plain()) {
 		p.add(flow.Paragraph{Role: flow.SceneBreak}) // The style is on the scene's first paragraph.

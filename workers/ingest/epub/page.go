@@ -120,7 +120,7 @@ func (p *page) element(node xmlscan.Node, in context) {
 		p.add(markup.Span{Note: p.label(file + "#" + fragment)}, in)
 	case id != "" && !in.inNote && isBlock(node.Name) && (types.any(isNote) || p.labels[p.name+"#"+id] != ""):
 		p.note(node, id)
-	case own.hidden == on && !types.any(isNoteList):
+	case own.hidden == on && in.role != flow.Heading && !types.any(isNoteList):
 		p.doc.Report.Count(hidden, prose.CountWords(node.Content()))
 	case isBlock(node.Name):
 		p.block(node, types, in)

@@ -147,8 +147,8 @@ func (b *builder) openPart(heading *Paragraph) {
 	encloses := func(outer *Paragraph) bool {
 		outerWord, _ := cutWord(outer.title())
 		word, _ := cutWord(heading.title())
-		return outer.Level < heading.Level || outer.Level == heading.Level && NamesPart(outer.title()) && NamesPart(heading.title()) &&
-			numberedDivision(word) == part && !strings.EqualFold(outerWord, word)
+		return outer.Level < heading.Level || outer.Level == heading.Level && (b.partID == "" || outer != b.parts[len(b.parts)-1]) &&
+			numberedDivision(outerWord) == part && numberedDivision(word) == part && !strings.EqualFold(outerWord, word)
 	}
 	kept := 0
 	for kept < len(b.parts) && encloses(b.parts[kept]) {

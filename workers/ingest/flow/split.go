@@ -46,5 +46,5 @@ func (p Paragraph) Split() []Paragraph {
 func headsProse(first, second *Paragraph) bool {
 	heading, _ := first.short()
 	text, short := second.short()
-	return NamesChapter(heading) && LooksLikeHeading(heading) && (!short || sentence(text))
+	return NamesChapter(heading) && labelOf(heading).bare && (!short || sentence(text))
 }

@@ -39,7 +39,13 @@ func (d *Document) takeStated() {
 		case p.Role == Title:
 			stated.title = join(stated.title, " ", text)
 		case p.Role == Contact:
-			stated.contact = join(stated.contact, "\n", strings.TrimSpace(p.Plain()))
+			line, length, counted := strings.Cut(p.Plain(), "\t")
+			if !counted || !strings.ContainsAny(length, "0123456789") { // A word count stands to the right.
+				line = p.Plain()
+			}
+			if line = strings.TrimSpace(line); line != "" {
+				stated.contact = join(stated.contact, "\n", line)
+			}
 		case p.Role == Author || byline(text) != "":
 			stated.author = join(stated.author, ", ", cmp.Or(byline(text), text))
 		default:
