@@ -47,11 +47,11 @@ func sketch(doc markup.Document) string {
 		}
 		return strings.Join(parts, "¶")
 	}
-	out := blocks(doc.Blocks)
+	out := []string{blocks(doc.Blocks)}
 	for _, note := range doc.Footnotes {
-		out += fmt.Sprintf(" {%s=%s}", note.Label, blocks(note.Blocks))
+		out = append(out, fmt.Sprintf("{%s=%s}", note.Label, blocks(note.Blocks)))
 	}
-	return out
+	return strings.Join(out, " ")
 }
 
 var readings = map[string]string{

@@ -52,7 +52,7 @@ func trim(spans []Span) []Span {
 		atStart = span.Break || atStart && span.isText() && span.Text == ""
 	}
 	atEnd, last := true, true
-	for i := len(spans) - 1; i >= 0; i-- {
+	for i := range slices.Backward(spans) {
 		span := &spans[i]
 		if atEnd {
 			span.Text = strings.TrimRight(span.Text, blanks)

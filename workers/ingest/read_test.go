@@ -106,7 +106,7 @@ func (f files) zipped() []byte {
 	var data bytes.Buffer
 	w := zip.NewWriter(&data)
 	for _, name := range slices.Backward(slices.Sorted(maps.Keys(f))) {
-		entry, err := w.Create(name)
+		entry, err := w.CreateHeader(&zip.FileHeader{Name: name})
 		if err == nil {
 			_, err = entry.Write([]byte(f[name]))
 		}

@@ -107,7 +107,7 @@ func (a author) book() manuscript.Book {
 	return book
 }
 
-func exported(t *testing.T, in export.Input) export.File {
+func exported(t testing.TB, in export.Input) export.File {
 	t.Helper()
 	out, err := export.Render(in)
 	if err != nil {
