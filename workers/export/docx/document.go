@@ -104,7 +104,11 @@ func (w *writer) scene(scene edition.Scene, isFindings bool) {
 		case edition.IsVerse(*block):
 			style = "Verse"
 		}
-		w.body.WriteString(`<w:p><w:pPr><w:pStyle w:val="` + style + `"/></w:pPr>`)
+		w.body.WriteString(`<w:p><w:pPr><w:pStyle w:val="` + style + `"/>`)
+		if block.Quote && edition.IsVerse(*block) {
+			w.body.WriteString(`<w:spacing w:before="240" w:after="240"/><w:ind w:firstLine="0"/>`)
+		}
+		w.body.WriteString("</w:pPr>")
 		s.runs(&w.body, block)
 		if i+1 == len(blocks) {
 			s.refer(s.notes.Rest())

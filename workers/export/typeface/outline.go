@@ -26,6 +26,9 @@ func (f *Face) Outline(code uint16) []font.Segment {
 	var segments []font.Segment
 	for _, part := range cluster.parts {
 		outline, _ := f.font.GlyphDataOutline(part.id)
+		if part.id == 0 { // Some fonts leave the mark of a missing glyph blank.
+			outline = hollowBox(max(f.font.HorizontalAdvance(0), 0.3*Em/unit), 0.68*Em/unit)
+		}
 		for _, strike := range strikes {
 			for _, segment := range outline.Segments {
 				for i, p := range segment.ArgsSlice() {
@@ -37,6 +40,21 @@ func (f *Face) Outline(code uint16) []font.Segment {
 		}
 	}
 	return segments
+}
+
+func hollowBox(width, height float32) (box font.GlyphOutline) {
+	contour := func(left, right, inset float32) {
+		corners := [...]font.SegmentPoint{{X: left, Y: inset}, {X: left, Y: height - inset}, {X: right, Y: height - inset}, {X: right, Y: inset}}
+		op := opentype.SegmentOpMoveTo
+		for _, corner := range corners {
+			box.Segments = append(box.Segments, font.Segment{Op: op, Args: [3]font.SegmentPoint{corner}})
+			op = opentype.SegmentOpLineTo
+		}
+	}
+	stroke := height / 16
+	contour(stroke, width-stroke, 0)
+	contour(width-2*stroke, 2*stroke, stroke)
+	return box
 }
 
 // Metrics returns the face's ascent, descent and height of capitals.
