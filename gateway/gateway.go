@@ -70,6 +70,7 @@ func (g *Gateway) routes() {
 	g.socketRoutes()
 	g.dashboardRoutes()
 	g.jobRoutes()
+	g.exportRoutes()
 	g.projectRoutes()
 	g.deletedProjectRoutes()
 	g.sceneRoutes()

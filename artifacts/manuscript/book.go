@@ -104,20 +104,6 @@ type Lore struct {
 // only a phrase, such as "left-handed", has an empty value.
 type Traits map[string]string
 
-// Image is a JPEG or PNG picture.
-type Image struct {
-	MediaType string `json:"media_type"`
-	Data      []byte `json:"data"`
-}
-
-// Extension is the ending of a file name for the picture.
-func (i Image) Extension() string {
-	if i.MediaType == "image/png" {
-		return ".png"
-	}
-	return ".jpg"
-}
-
 // Notice tells the user something about a result, such as what an import had
 // to leave out. Code is stable; Message is for people.
 type Notice struct {

@@ -8,7 +8,9 @@ import (
 	"io"
 	"os"
 
+	"github.com/galley/galley/ops/bench/books"
 	"github.com/galley/galley/ops/bench/delivery"
+	"github.com/galley/galley/ops/bench/readback"
 	"github.com/galley/galley/sandbox"
 	"github.com/galley/galley/workers/overseer"
 )
@@ -22,6 +24,8 @@ type benchmark struct {
 func benchmarks() []benchmark {
 	return []benchmark{
 		{"delivery", "waking and throughput of the queue, beside stock Asynq", delivery.Run},
+		{"export", "galley export beside pandoc and typst, and on longer books", books.Run},
+		{"readback", "whether other programs read exported novels back word for word", readback.Run},
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"image"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -80,12 +81,9 @@ func checkContents(t *testing.T, pages []string) {
 		t.Fatal("chapter 3 is not in the contents")
 	}
 	opening := regexp.MustCompile(`(?s)^\s*Chapter 3:\s+The Tide\s.*\s` + entry[1] + `\s*$`)
-	for _, page := range pages {
-		if opening.MatchString(page) {
-			return
-		}
+	if !slices.ContainsFunc(pages, opening.MatchString) {
+		t.Errorf("chapter 3 does not open on page %s", entry[1])
 	}
-	t.Errorf("chapter 3 does not open on page %s", entry[1])
 }
 
 // checkPrintable measures the margins of the inked pages.

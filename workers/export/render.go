@@ -14,7 +14,6 @@ import (
 	"github.com/galley/galley/workers/export/edition"
 	"github.com/galley/galley/workers/export/epub"
 	"github.com/galley/galley/workers/export/markdown"
-	"github.com/galley/galley/workers/export/pdf"
 	"github.com/galley/galley/workers/export/typeset"
 )
 
@@ -27,6 +26,7 @@ type Input struct {
 	Findings []manuscript.Finding `json:"findings"` // printed only under Review or Appendix
 	Review   bool                 `json:"review"`
 	Appendix bool                 `json:"appendix"`
+	Words    int                  `json:"words"` // of the whole book, if Book is only some chapters
 	Modified time.Time            `json:"modified"`
 	Snapshot bundle.Snapshot      `json:"snapshot"`
 }
@@ -39,12 +39,9 @@ type Output struct {
 
 // File is a finished file.
 type File struct {
-	Name      string `json:"name"`
-	MediaType string `json:"media_type"`
-	Data      []byte `json:"data"`
+	Name string `json:"name"`
+	Data []byte `json:"data"`
 }
-
-const markdownType = "text/markdown; charset=utf-8"
 
 // Render writes the book in the format that in.Target names.
 func Render(in Input) (Output, error) {
@@ -52,6 +49,7 @@ func Render(in Input) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
+	e.Words = in.Words
 	if in.Appendix {
 		e.AppendFindings(in.Findings)
 	}
@@ -66,28 +64,22 @@ func render(in Input, e *edition.Edition, target string) (files []File, err erro
 	file := File{Name: "book." + target}
 	switch target {
 	case "md":
-		file.MediaType = markdownType
 		file.Data, err = markdown.Book(e, in.Book.Metadata)
 	case "chapters":
 		return chapterFiles(e), nil
 	case "epub":
-		file.MediaType = epub.MediaType
 		file.Data, err = epub.Write(e)
 	case "pdf":
-		file.MediaType = pdf.MediaType
 		file.Data, err = typeset.Write(e, cmp.Or(in.Template, "screen"), in.Fonts)
 	case "docx":
-		file.MediaType = docx.MediaType
 		file.Data, err = docx.Write(e, docx.Options{A4: in.Template == "submission-a4", Review: in.Review, Findings: in.Findings})
 	case "json":
 		var findings []manuscript.Finding
 		if in.Appendix {
 			findings = append([]manuscript.Finding{}, in.Findings...)
 		}
-		file.MediaType = "application/json"
 		file.Data, err = bundle.JSON(in.Book, findings)
 	case "zip":
-		file.MediaType = "application/zip"
 		file.Data, err = everything(in, e)
 	default:
 		err = fmt.Errorf("there is no export target %.40q", target)
@@ -101,7 +93,7 @@ func chapterFiles(e *edition.Edition) []File {
 	files := make([]File, len(chapters))
 	digits := max(2, len(strconv.Itoa(len(chapters))))
 	for i, data := range chapters {
-		files[i] = File{fmt.Sprintf("chapter-%0*d.md", digits, i+1), markdownType, data}
+		files[i] = File{fmt.Sprintf("chapter-%0*d.md", digits, i+1), data}
 	}
 	return files
 }

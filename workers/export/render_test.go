@@ -8,13 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"path"
 	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"pgregory.net/rapid"
 
 	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/workers/export/edition"
@@ -23,12 +22,7 @@ import (
 
 var allTargets = []string{"md", "chapters", "epub", "pdf", "docx", "json", "zip"}
 
-type failer interface {
-	Helper()
-	Fatalf(string, ...any)
-}
-
-func mustRender(t failer, in Input) Output {
+func mustRender(t testing.TB, in Input) Output {
 	t.Helper()
 	out, err := Render(in)
 	if err != nil {
@@ -37,28 +31,28 @@ func mustRender(t failer, in Input) Output {
 	return out
 }
 
-func unzip(t failer, data []byte) map[string]string {
+func unzip(t testing.TB, data []byte) map[string]string {
 	t.Helper()
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		t.Fatalf("%v", err)
+		t.Fatal(err)
 	}
 	files := map[string]string{}
 	for _, file := range archive.File {
 		entry, err := file.Open()
 		if err != nil {
-			t.Fatalf("%v", err)
+			t.Fatal(err)
 		}
 		content, err := io.ReadAll(entry)
 		if err != nil {
-			t.Fatalf("%v", err)
+			t.Fatal(err)
 		}
 		files[file.Name] = string(content)
 	}
 	return files
 }
 
-func checkXML(t failer, data []byte) {
+func checkXML(t testing.TB, data []byte) {
 	t.Helper()
 	for name, content := range unzip(t, data) {
 		if !slices.Contains([]string{".xml", ".xhtml", ".opf", ".ncx", ".rels"}, path.Ext(name)) {
@@ -104,11 +98,11 @@ func TestChapterFilesSortIntoReadingOrder(t *testing.T) {
 	book.Chapters[10].PartID, book.Chapters[11].PartID = "pt_1", "pt_1"
 	files := mustRender(t, Input{Book: book, Target: "chapters"}).Files
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
-	var joined string
+	var joined []byte
 	for _, file := range files {
-		joined += "\n" + string(file.Data)
+		joined = append(append(joined, '\n'), file.Data...)
 	}
-	if whole := string(mustRender(t, Input{Book: book, Target: "md"}).Files[0].Data); len(files) != 12 || !strings.HasSuffix(whole, "---\n"+joined) {
+	if whole := string(mustRender(t, Input{Book: book, Target: "md"}).Files[0].Data); len(files) != 12 || !strings.HasSuffix(whole, "---\n"+string(joined)) {
 		t.Errorf("%d files are not the book:\n%s", len(files), joined)
 	}
 }
@@ -138,29 +132,36 @@ func TestNotesOnTheBookStayOutOfIt(t *testing.T) {
 
 func TestAnyTextCanBeExported(t *testing.T) {
 	t.Parallel()
-	pieces := rapid.SampledFrom([]string{
+	pieces := []string{
 		"word", "difficult", " ", " ", "\n", "\n\n", "\\\n", "> ", "*", "**", "\\", "[^a]", "[^b]", "\n\n[^a]: ", "\n[^b]:", "—", "-", "\u00ad",
 		"\u00a0", "\u200b", "\u0301", "\t", "\r", "\x00", "\xff", "<&\"", "]]>", "%s", "שלום", "漢", "😀", "«", "?", ".",
-	})
-	text := rapid.Map(rapid.SliceOfN(pieces, 0, 40), func(parts []string) string { return strings.Join(parts, "") })
-	rapid.Check(t, func(t *rapid.T) {
-		book := sample.Book(text.Draw(t, "title"), text.Draw(t, "text"), "", "End.")
-		book.Metadata.Title, book.Metadata.Author = text.Draw(t, "book"), text.Draw(t, "author")
-		in := Input{Book: book, Review: true, Appendix: true}
+	}
+	random := rand.New(rand.NewPCG(5, 0))
+	text := func() string {
+		var text strings.Builder
+		for range random.IntN(40) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		return text.String()
+	}
+	for round := range 600 {
+		book := sample.Book(text(), text(), "", "End.")
+		book.Metadata.Title, book.Metadata.Author = text(), text()
+		in := Input{Book: book, Target: "docx", Review: true, Appendix: true}
 		source := []rune(book.Scenes[0].Text)
 		for range 3 {
-			start := rapid.IntRange(0, len(source)).Draw(t, "start")
-			end := rapid.IntRange(start, len(source)).Draw(t, "end")
+			start := random.IntN(len(source) + 1)
+			end := min(start+random.IntN(12), len(source))
 			in.Findings = append(in.Findings, manuscript.Finding{
-				SceneID: "sc_1", Range: manuscript.Range{start, end}, Quote: string(source[start:end]),
-				Message: text.Draw(t, "message"), Replacement: new(text.Draw(t, "replacement")),
+				SceneID: "sc_1", Range: manuscript.Range{start, end}, Quote: string(source[start:end]), Message: text(), Replacement: new(text()),
 			})
 		}
-		in.Target = "zip"
-		files := unzip(t, mustRender(t, in).Files[0].Data)
-		checkXML(t, []byte(files["book.epub"]))
-		checkXML(t, []byte(files["book.docx"]))
-	})
+		checkXML(t, mustRender(t, in).Files[0].Data)
+		if round%40 == 0 { // The other formats take longer.
+			in.Target = "zip"
+			checkXML(t, []byte(unzip(t, mustRender(t, in).Files[0].Data)["book.epub"]))
+		}
+	}
 }
 
 func BenchmarkRender(b *testing.B) {

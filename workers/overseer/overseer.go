@@ -9,6 +9,7 @@ import (
 	"github.com/galley/galley/queue"
 	"github.com/galley/galley/sandbox"
 	"github.com/galley/galley/workers/analytics"
+	"github.com/galley/galley/workers/export"
 	"github.com/galley/galley/workers/ingest"
 	"github.com/galley/galley/workers/overseer/memory"
 	"github.com/galley/galley/workers/plugins"
@@ -38,6 +39,7 @@ type Options struct {
 // Overseer holds the services of one worker.
 type Overseer struct {
 	Options
+	export    *export.Service
 	router    *router.Router
 	memory    memory.Host
 	ingest    *ingest.Service
@@ -49,7 +51,7 @@ type Overseer struct {
 
 // Engines lists what may run in a subprocess, for sandbox.Serve.
 func Engines() []sandbox.Runnable {
-	var engines []sandbox.Runnable
+	engines := export.Engines()
 	engines = append(engines, ingest.Engines()...)
 	engines = append(engines, plugins.Engine())
 	engines = append(engines, rewrite.Engines()...)
@@ -61,6 +63,7 @@ func Engines() []sandbox.Runnable {
 // New composes the services. It starts nothing and does no I/O.
 func New(options Options) *Overseer {
 	o := &Overseer{Options: options}
+	o.export = &export.Service{Pool: o.Bulk, Hook: o.onExport}
 	o.router, o.memory = router.New(o.Models, o.Store), memory.Host{Store: o.Store, Projects: o.Projects, Queue: o.Queue}
 	o.composePlugins()
 	o.ingest = &ingest.Service{Pool: o.Bulk}
@@ -72,6 +75,7 @@ func New(options Options) *Overseer {
 // Register gives a worker the handler of every kind of task.
 func (o *Overseer) Register(w *queue.Worker) {
 	queue.Handle(w, o.tick)
+	queue.Handle(w, o.export.Export)
 	queue.Handle(w, o.snapshotted)
 	queue.Handle(w, o.status)
 	o.registerMemory(w)

@@ -15,9 +15,6 @@ import (
 	"github.com/galley/galley/workers/export/edition"
 )
 
-// MediaType is the type of the file that Write returns.
-const MediaType = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
-
 //go:embed styles.xml
 var styles string
 
@@ -55,7 +52,7 @@ func Write(e *edition.Edition, options Options) ([]byte, error) {
 	}
 	w.document()
 	if w.stale > 0 {
-		e.Notify("stale_findings", "Findings that no longer match the text were left out of the Word file: %d.", w.stale)
+		e.Notify("stale_findings", "Findings that have no place in the text were left out of the Word file: %d.", w.stale)
 	}
 	w.parts = []string{"styles", "settings", "header", "footnotes"}
 	if w.comments.Len() > 0 {

@@ -61,6 +61,12 @@ func (w *writer) review(scene edition.Scene) map[*markup.Block][]run {
 	}
 	source := []rune(scene.Source)
 	r := reviewedScene{cells: align(scene, source), marks: map[int]marks{}}
+	references := map[string]int{} // the last cell of the body with each label, or with none, from 1
+	for i, c := range r.cells {
+		if c.story == 0 && len(scene.Footnotes) > 0 {
+			references[c.Note] = i + 1
+		}
+	}
 	for _, f := range findings {
 		start, end := f.Range[0], f.Range[1]
 		if start < 0 || start > end || end > len(source) || string(source[start:end]) != f.Quote || len(r.cells) == 0 {
@@ -78,10 +84,19 @@ func (w *writer) review(scene edition.Scene) map[*markup.Block][]run {
 		for r.cells[last].story != r.cells[first].story {
 			last--
 		}
+		tracked := f.Replacement != nil && r.replace(from, to, first, f)
+		if story := r.cells[first].story; story > 0 { // LibreOffice cannot open a file with a comment in a footnote.
+			f.Message = fmt.Sprintf("In the note, at “%s”: %s", oneLine(f.Quote), f.Message)
+			first = cmp.Or(references[scene.Footnotes[story-1].Label], references[""]) - 1
+			if last = first; first < 0 {
+				w.stale++
+				continue
+			}
+		}
 		id := w.nextID()
 		r.mark(first, func(m *marks) { m.opens = append(m.opens, id) })
 		r.mark(last, func(m *marks) { m.closes = append(m.closes, id) })
-		w.comment(id, f, f.Replacement != nil && !r.replace(from, to, first, f))
+		w.comment(id, f, f.Replacement != nil && !tracked)
 	}
 	return r.runs()
 }
@@ -221,7 +236,9 @@ func (w *writer) comment(id int, f manuscript.Finding, suggest bool) {
 	writeRun(x, markup.Span{Text: fmt.Sprintf("%s (%s, %s)", f.Message, f.Severity, f.Rule)}, "w:t")
 	if suggest {
 		x.WriteString("</w:p>" + paragraph)
-		writeRun(x, markup.Span{Text: "Suggested: " + cmp.Or(strings.Join(strings.Fields(*f.Replacement), " "), "delete this.")}, "w:t")
+		writeRun(x, markup.Span{Text: "Suggested: " + cmp.Or(oneLine(*f.Replacement), "delete this.")}, "w:t")
 	}
 	x.WriteString("</w:p></w:comment>\n")
 }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -24,6 +24,7 @@ type Edition struct {
 	Divisions []Division
 	Labels    Labels
 	Modified  time.Time
+	Words     int // of the whole book, if known; 0 means count the divisions
 	Notices   []manuscript.Notice
 }
 
@@ -62,11 +63,12 @@ var ErrNoText = errors.New("there is no text to export")
 // New prepares a book that was last changed at the given time.
 func New(book manuscript.Book, modified time.Time) (*Edition, error) {
 	var text cleaner
-	e := &Edition{Metadata: book.Metadata, Cover: book.Cover, Modified: modified.UTC().Truncate(time.Second)}
+	e := &Edition{Metadata: book.Metadata, Modified: modified.UTC().Truncate(time.Second)}
 	if earliest := time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC); e.Modified.Before(earliest) {
 		e.Modified = earliest // ZIP cannot say anything earlier.
 	}
 	e.settleMetadata(&text)
+	e.settleCover(book.Cover)
 
 	parts := make(map[string]string, len(book.Parts))
 	for _, part := range book.Parts {

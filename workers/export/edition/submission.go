@@ -21,10 +21,12 @@ func (e *Edition) ContactLines() []string {
 // RoundedLength is the word count as a submission gives it: to the nearest
 // hundred for a story, five hundred for a novella and thousand for a novel.
 func (e *Edition) RoundedLength() string {
-	words := 0
+	words := e.Words
 	for _, division := range e.Divisions {
 		for _, scene := range division.Scenes {
-			words += prose.CountWords(scene.Source)
+			if e.Words == 0 {
+				words += prose.CountWords(scene.Source)
+			}
 		}
 	}
 	step := 1

@@ -51,7 +51,7 @@ type Heading struct{ Number, Joint, Name string }
 func (d Division) Heading() Heading {
 	for _, joint := range []string{":", " —", " –", " -", "."} {
 		number, name, found := strings.Cut(d.Title, joint+" ")
-		if found && isNumbering(number) {
+		if found && isNumbering(number) && (joint != "." || strings.Count(number, " ") < 2) { // Not "Chapter 1 Mr. Oru".
 			return Heading{number, joint, name}
 		}
 	}

@@ -12,9 +12,6 @@ import (
 	"github.com/galley/galley/workers/export/edition"
 )
 
-// MediaType is the type of the file that Write returns.
-const MediaType = "application/epub+zip"
-
 //go:embed style.css
 var styleSheet []byte
 
@@ -26,7 +23,7 @@ const container = archive.Declaration + `<container version="1.0" xmlns="urn:oas
 // Write returns the EPUB.
 func Write(e *edition.Edition) ([]byte, error) {
 	w := &writer{Edition: e, zip: archive.NewWriter(e.Modified)}
-	w.zip.Store("mimetype", []byte(MediaType))
+	w.zip.Store("mimetype", []byte("application/epub+zip"))
 	w.zip.Add("META-INF/container.xml", []byte(container))
 	w.zip.Add("EPUB/style.css", styleSheet)
 	w.coverPage()

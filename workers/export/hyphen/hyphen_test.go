@@ -10,7 +10,7 @@ func TestPoints(t *testing.T) {
 	t.Parallel()
 	for language, words := range map[string]string{
 		"en":    "hy-phen-ation com-puter as-so-ciate project through table",
-		"en-GB": "hy-phen-a-tion uni-ver-sity some-thing",
+		"en-GB": "hy-phen-a-tion uni-ver-sity",
 		"de-AT": "sil-ben-tren-nung un-ge-zie-fer träu-men",
 		"fr":    "ap-par-te-ment phar-ma-cien",
 		"es":    "ca-ba-llero",

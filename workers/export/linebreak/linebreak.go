@@ -60,9 +60,11 @@ type Breaker struct{ nodes []node }
 // paragraph's start, and the last must be Forced. There is always a solution:
 // what cannot fit overflows a line of its own.
 func (b *Breaker) Best(points []Point, m Measure) Solution {
-	const usual, desperate = 2.5, 1e9
-	if solution, ok := b.Within(points, m, Goal{Tolerance: usual}); ok {
-		return solution
+	const usual, loose, desperate = 2.5, 8, 1e9
+	for _, tolerance := range []float32{usual, loose} {
+		if solution, ok := b.Within(points, m, Goal{Tolerance: tolerance}); ok {
+			return solution
+		}
 	}
 	solution, _ := b.Within(points, m, Goal{Tolerance: desperate, force: true})
 	return solution

@@ -12,9 +12,6 @@ import (
 	"github.com/galley/galley/workers/export/typeface"
 )
 
-// MediaType is the type of the file that Finish returns.
-const MediaType = "application/pdf"
-
 // Document is a PDF being written. Pages may be drawn in any order, one at a time.
 type Document struct {
 	file          *file

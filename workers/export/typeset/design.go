@@ -33,11 +33,11 @@ func designOf(template string) (design, bool) {
 	case "print", "print-6x9":
 		return design{forPrint, 6 * inch, 9 * inch, 0.9 * inch, 0.7 * inch, 0.95 * inch, 36, 10.2, 14.4}, true
 	case "print-5.5x8.5":
-		return design{forPrint, 5.5 * inch, 8.5 * inch, 0.875 * inch, 0.625 * inch, 0.925 * inch, 35, 9.8, 13.8}, true
+		return design{forPrint, 5.5 * inch, 8.5 * inch, 0.9 * inch, 0.6 * inch, 0.925 * inch, 35, 9.8, 13.8}, true
 	case "print-5.25x8":
-		return design{forPrint, 5.25 * inch, 8 * inch, 0.875 * inch, 0.55 * inch, 0.9 * inch, 33, 9.6, 13.6}, true
+		return design{forPrint, 5.25 * inch, 8 * inch, 0.9 * inch, 0.55 * inch, 0.9 * inch, 33, 9.6, 13.6}, true
 	case "print-5x8":
-		return design{forPrint, 5 * inch, 8 * inch, 0.875 * inch, 0.525 * inch, 0.9 * inch, 34, 9.4, 13.2}, true
+		return design{forPrint, 5 * inch, 8 * inch, 0.9 * inch, 0.525 * inch, 0.9 * inch, 34, 9.4, 13.2}, true
 	case "print-a5":
 		return design{forPrint, 148 * millimetre, 210 * millimetre, 0.9 * inch, 0.7 * inch, 0.925 * inch, 33, 10.2, 14.3}, true
 	case "submission":

@@ -45,7 +45,11 @@ func (t *typesetter) paginate(flow []*paragraph, folio int) []page {
 	var pages []page
 	for at := (cursor{}); !p.done(at); at = pages[len(pages)-1].next {
 		if t.isBook() && (folio+len(pages))%2 == 0 {
-			if spread, ok := p.spread(at); ok {
+			spread := p.spread(at, flawless)
+			if spread == nil {
+				spread = p.spread(at, awkward)
+			}
+			if spread != nil {
 				pages = append(pages, spread...)
 				continue
 			}
@@ -58,22 +62,23 @@ func (t *typesetter) paginate(flow []*paragraph, folio int) []page {
 func (p paginator) done(at cursor) bool { return at.paragraph == len(p.flow) && len(at.notes) == 0 }
 
 // spread fills two facing pages to the same depth. As a compositor would, it
-// runs both a line short or a line long before it accepts a flaw.
-func (p paginator) spread(at cursor) ([]page, bool) {
+// runs both a line short or a line long if it must. The left page may have a
+// flaw up to the one given, since the eye can see across to the right.
+func (p paginator) spread(at cursor, worst flaw) []page {
 	for _, extra := range []float32{0, -1, 1} {
 		depth := p.depth() + extra*p.leading
 		left := p.mend(at, depth)
 		switch {
-		case left.flaw != flawless:
+		case left.flaw > worst:
 		case p.done(left.next):
-			return []page{left}, true
+			return []page{left}
 		default:
 			if right := p.mend(left.next, depth); right.flaw == flawless {
-				return []page{left, right}, true
+				return []page{left, right}
 			}
 		}
 	}
-	return nil, false
+	return nil
 }
 
 // single fills a page, and runs it as short as it must to lose a flaw.

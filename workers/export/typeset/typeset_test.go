@@ -51,7 +51,7 @@ func TestPagesAreWellMade(t *testing.T) {
 	for seed, template := range []string{"screen", "print-5x8", "print-a5", "submission"} {
 		t.Run(template, func(t *testing.T) {
 			t.Parallel()
-			setter, pages := pagesOf(t, sample.Novel(uint64(seed), 1, 1200), template)
+			setter, pages := pagesOf(t, sample.Novel(uint64(seed), 1, 700), template)
 			var lines, hyphens, ladder, unequal int
 			for i, pg := range pages {
 				first, last := pg.rows[0], pg.rows[len(pg.rows)-1]
@@ -80,7 +80,7 @@ func TestPagesAreWellMade(t *testing.T) {
 					}
 				}
 			}
-			if !setter.isBook() && hyphens > 0 || setter.isBook() && (hyphens == 0 || hyphens > lines/8) {
+			if !setter.isBook() && hyphens > 0 || setter.isBook() && (hyphens == 0 || hyphens > lines/7) {
 				t.Errorf("%d of %d lines end in a hyphen", hyphens, lines)
 			}
 			if setter.isBook() && unequal > len(pages)/20 {

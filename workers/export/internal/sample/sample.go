@@ -24,6 +24,7 @@ func Book(chapters ...string) manuscript.Book {
 }
 
 const vocabulary = `the the the a a of and and to in it was she he had not that with her his at on but for so by
+	I you we they him them my as if no all one up out said came went was were have would could then there when from
 	ferry harbour morning letter window answer nothing between, afterwards, officer’s difficult remembered.
 	considerable extraordinary acquaintance particularly, well-known mother-in-law tide—late Wałęsa Mr. 1984 quay. salt;`
 

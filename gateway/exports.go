@@ -1,0 +1,104 @@
+package gateway
+
+import (
+	"context"
+	"mime"
+	"net/http"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/queue/tasks"
+)
+
+const (
+	maxUpload = 32 << 20
+	maxCover  = 10 << 20
+)
+
+// Uploaded names a file that a job can read.
+type Uploaded struct {
+	ID string `json:"id" doc:"The file's SHA-256."`
+}
+
+type fileRequest struct {
+	InProject
+	RawBody []byte `contentType:"application/octet-stream"`
+}
+
+type downloadRequest struct {
+	InProject
+	SHA256 string `path:"sha256"`
+	Name   string `path:"name" maxLength:"255"`
+}
+
+type fileAnswer struct {
+	Type        string `header:"Content-Type"`
+	Length      int    `header:"Content-Length"`
+	Disposition string `header:"Content-Disposition"`
+	Body        []byte
+}
+
+func (g *Gateway) exportRoutes() {
+	const project = "/projects/{project_id}"
+	jobRoute(g, op{Route: "POST " + project + "/exports", ID: "export", Summary: "Make finished books of a snapshot", Role: policy.Editor}, g.checkExport)
+	fullRoute(g, op{Route: "GET " + project + "/exports/{sha256}/{name}", ID: "download-export", Summary: "Download a file that an export made", Role: policy.Viewer}, g.downloadExport)
+	route(g, op{
+		Route: "POST " + project + "/uploads", ID: "upload", Summary: "Send a font or a cover for an export to use",
+		Role: policy.Editor, Status: http.StatusCreated, Upload: maxUpload,
+	}, g.putUpload)
+	fullRoute(g, op{Route: "GET " + project + "/cover", ID: "get-cover", Summary: "Download the cover", Role: policy.Viewer}, g.getCover)
+	emptyRoute(g, op{Route: "PUT " + project + "/cover", ID: "put-cover", Summary: "Set the cover to a JPEG or PNG", Role: policy.Editor, Upload: maxCover}, g.putCover)
+	emptyRoute(g, op{Route: "DELETE " + project + "/cover", ID: "delete-cover", Summary: "Remove the cover", Role: policy.Editor},
+		func(ctx context.Context, in *InProject) error { return g.setCover(ctx, in.ProjectID, nil) })
+}
+
+func (g *Gateway) checkExport(ctx context.Context, project string, task *tasks.Export) error {
+	if err := task.Validate(); err != nil {
+		return err
+	}
+	_, err := read(ctx, g, project, func(view *history.View) (*history.View, error) { return view.At(ctx, task.SnapshotID) })
+	return err
+}
+
+// downloadExport sends every file as an attachment, because plugins add files too.
+func (g *Gateway) downloadExport(ctx context.Context, in *downloadRequest) (*fileAnswer, error) {
+	if !tasks.IsSHA256(in.SHA256) {
+		return nil, fault.New(fault.NotFound, "there is no such export")
+	}
+	data, err := g.Projects.Open(in.ProjectID).Export(ctx, in.SHA256)
+	return &fileAnswer{history.ExportType(in.Name), len(data), mime.FormatMediaType("attachment", map[string]string{"filename": in.Name}), data}, err
+}
+
+func (g *Gateway) putUpload(ctx context.Context, in *fileRequest) (Uploaded, error) {
+	id, err := g.Projects.Open(in.ProjectID).PutUpload(ctx, in.RawBody)
+	return Uploaded{id}, err
+}
+
+func (g *Gateway) getCover(ctx context.Context, in *InProject) (*fileAnswer, error) {
+	cover, err := read(ctx, g, in.ProjectID, func(view *history.View) (*manuscript.Image, error) { return view.Cover(ctx) })
+	if err != nil {
+		return nil, err
+	} else if cover == nil {
+		return nil, fault.New(fault.NotFound, "the project has no cover")
+	}
+	// An imported file may have claimed any type for it.
+	if cover, err = manuscript.CoverOf(cover.Data); err != nil {
+		return nil, err
+	}
+	return &fileAnswer{cover.MediaType, len(cover.Data), "inline; filename=cover" + cover.Extension(), cover.Data}, nil
+}
+
+func (g *Gateway) putCover(ctx context.Context, in *fileRequest) error {
+	cover, err := manuscript.CoverOf(in.RawBody)
+	if err != nil {
+		return err
+	}
+	return g.setCover(ctx, in.ProjectID, cover)
+}
+
+func (g *Gateway) setCover(ctx context.Context, project string, cover *manuscript.Image) error {
+	_, err := g.commit(ctx, project, history.ReasonMetadata, func(d *history.Draft) error { return d.SetCover(cover) })
+	return err
+}

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/gateway"
+	"github.com/galley/galley/ops/client"
+	"github.com/galley/galley/queue/tasks"
+)
+
+func exportCommand() *cli.Command {
+	return &cli.Command{
+		Name: "export", Usage: "make an EPUB, a PDF, a Word file or an archive", ArgsUsage: "FILE",
+		Description: examples("Writes DIR/book.epub, DIR/book.pdf and so on, and DIR/checksums.txt.",
+			"galley export draft.docx --to epub,pdf --out books",
+			"galley export draft.md --to pdf --template print-5.5x8.5",
+			"galley export --project tidewater --to docx --chapters 1-3",
+			"galley export draft.md --to docx --review"),
+		Flags: []cli.Flag{
+			projectFlag(),
+			&cli.StringSliceFlag{Name: "to", Value: cli.NewStringSlice("epub"), Usage: "the `FORMATS`, with commas between: " + strings.Join(tasks.ExportTargets(), ", ")},
+			&cli.StringFlag{Name: "out", Aliases: []string{"o"}, Value: "export", Usage: "the `DIR` to write into"},
+			&cli.StringFlag{Name: "template", Usage: "the `NAME` of the PDF's design: " + strings.Join(tasks.ExportTemplates(), ", ")},
+			&cli.StringSliceFlag{Name: "chapters", Usage: "a `LIST` of chapters, as in prologue,1-3,ch_0009"},
+			&cli.StringFlag{Name: "snapshot", Usage: "the `ID` of an earlier snapshot of the project"},
+			&cli.BoolFlag{Name: "review", Usage: "put findings in the Word file as comments and tracked changes"},
+			&cli.BoolFlag{Name: "appendix", Usage: "end the book with its findings"},
+			&cli.StringSliceFlag{Name: "font", Usage: "a TrueType or OpenType `FILE` for the PDF; repeat it for italic and bold"},
+			&cli.StringFlag{Name: "cover", Usage: "a JPEG or PNG `FILE`"},
+			&cli.StringFlag{Name: "title", Usage: "the `TITLE`, in place of the book's"},
+			&cli.StringFlag{Name: "author", Usage: "the author's `NAME`, in place of the book's"},
+			&cli.StringFlag{Name: "language", Usage: "a `TAG` such as en-GB, in place of the book's"},
+			&cli.StringFlag{Name: "date", EnvVars: []string{"SOURCE_DATE_EPOCH"}, Usage: "the `DATE` inside the files, as in 2027-03-01"},
+		},
+		Action: action(runExport),
+	}
+}
+
+func runExport(c *call) error {
+	task, uploads, err := c.exportTask()
+	if err != nil {
+		return err
+	}
+	book, err := c.subject(false)
+	if err != nil {
+		return err
+	}
+	for _, data := range uploads {
+		if err := book.server.Post(c.ctx, book.at("uploads"), data, new(gateway.Uploaded)); err != nil {
+			return err
+		}
+	}
+	var exported tasks.Exported
+	if err := c.runJob(book.server, client.Request{Path: book.at("exports"), Body: task}, &exported); err != nil {
+		return err
+	}
+	files, err := c.saveArtifacts(book, exported.Artifacts, c.String("out"))
+	if err != nil {
+		return err
+	}
+	exported.Notices = append(append(exported.Notices[:0:0], book.imported.Notices...), exported.Notices...)
+	c.notices(exported.Notices)
+	return c.show(struct {
+		tasks.Exported
+		Artifacts []savedArtifact `json:"artifacts"`
+	}{exported, files}, func() {
+		for _, file := range files {
+			c.printf("Wrote %s (%s).\n", printable(file.Path), counted(file.Bytes, "byte"))
+		}
+	})
+}
+
+// exportTask reads the flags, and the files that they name.
+func (c *call) exportTask() (task tasks.Export, uploads [][]byte, err error) {
+	task = tasks.Export{
+		Targets: listed(strings.ToLower(strings.Join(c.StringSlice("to"), ","))), Chapters: listed(strings.Join(c.StringSlice("chapters"), ",")),
+		Template: c.String("template"), SnapshotID: c.String("snapshot"), Review: c.Bool("review"), Appendix: c.Bool("appendix"),
+		Title: c.String("title"), Author: c.String("author"), Language: c.String("language"),
+	}
+	switch {
+	case task.SnapshotID != "" && c.String("project") == "":
+		return task, nil, c.badUsage("--snapshot needs --project, since a file has no history")
+	case c.IsSet("chapters") && len(task.Chapters) == 0:
+		return task, nil, c.badUsage("--chapters names no chapter")
+	case c.String("out") == "":
+		return task, nil, c.badUsage("--out is empty")
+	}
+	if task.Date, err = c.exportDate(); err != nil {
+		return task, nil, err
+	}
+	paths := c.StringSlice("font")
+	if c.IsSet("cover") {
+		paths = append(paths, c.String("cover"))
+	}
+	for i, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return task, nil, fault.New(fault.Validation, "%w", err)
+		} else if len(data) == 0 {
+			return task, nil, fault.New(fault.Validation, "%s is empty", path)
+		}
+		if uploads = append(uploads, data); i < len(c.StringSlice("font")) {
+			task.Fonts = append(task.Fonts, digest(data))
+		} else {
+			task.Cover = digest(data)
+		}
+	}
+	if err := task.Validate(); err != nil {
+		return task, nil, fmt.Errorf("%w; see %s --help", err, c.Command.HelpName)
+	}
+	return task, uploads, nil
+}
+
+// exportDate is nil for a project, whose snapshot has a date. A file has none
+// that survives copying, so it gets a fixed one, and always the same bytes.
+func (c *call) exportDate() (*time.Time, error) {
+	given := c.String("date")
+	if given == "" && c.String("project") != "" {
+		return nil, nil
+	} else if given == "" {
+		given = "2000-01-01"
+	}
+	for _, layout := range []string{time.DateOnly, time.RFC3339} {
+		if date, err := time.Parse(layout, given); err == nil {
+			return &date, nil
+		}
+	}
+	seconds, err := strconv.ParseUint(given, 10, 32)
+	if err != nil {
+		return nil, c.badUsage("--date must be like 2027-03-01")
+	}
+	const earliest = 315532800 // Builds often set SOURCE_DATE_EPOCH to 0, and ZIP starts in 1980.
+	return new(time.Unix(max(int64(seconds), earliest), 0).UTC()), nil
+}
+
+func listed(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+}
