@@ -83,6 +83,7 @@ func (g *Gateway) routes() {
 	g.importRoutes()
 	g.noteRoutes()
 	g.boundaryRoutes()
+	g.preflightRoutes()
 	g.pluginRoutes()
 	g.proposalRoutes()
 	g.analyticsRoutes()

@@ -38,6 +38,8 @@ func commands() []*cli.Command {
 		searchCommand(),
 		projectCommand(),
 		pluginCommand(),
+		noteCommand(),
+		modelCommand(),
 		jobCommand(),
 		tokenCommand(),
 		signInCommand(),

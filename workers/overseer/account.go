@@ -86,13 +86,24 @@ func (a *account) reserve(ctx context.Context, bid chat.Bid) (router.Ticket, err
 			return router.Ticket{}, err
 		}
 	}
+	settings, err := policy.ReadSettings(ctx, a.Store, a.project)
+	if err != nil {
+		return router.Ticket{}, err
+	}
 	key := sha256.Sum256([]byte(queue.Current(ctx).ID + bid.Fingerprint))
 	hold, err := a.ledger.Reserve(ctx, ledger.Claim{Bid: bid, Job: a.job, Key: fmt.Sprintf("%x", key[:8])}, a.limits)
-	return router.Ticket{Worst: hold.Worst, Settle: func(ctx context.Context, used chat.Usage) { a.settle(ctx, hold, used) }}, err
+	if err != nil {
+		return router.Ticket{}, err
+	}
+	ended := meterCall(ctx, hold, settings.Telemetry)
+	return router.Ticket{Worst: hold.Worst, Settle: func(ctx context.Context, used chat.Usage) {
+		ended(used)
+		a.settle(ctx, hold, used, settings.Budget)
+	}}, nil
 }
 
 // settle keeps trying while ctx lasts, because a hold that is left costs its worst case.
-func (a *account) settle(ctx context.Context, hold ledger.Hold, used chat.Usage) {
+func (a *account) settle(ctx context.Context, hold ledger.Hold, used chat.Usage, budget policy.Budget) {
 	before, after, err := a.ledger.Settle(ctx, hold, used)
 	for err != nil && ctx.Err() == nil {
 		time.Sleep(time.Second)
@@ -102,12 +113,8 @@ func (a *account) settle(ctx context.Context, hold ledger.Hold, used chat.Usage)
 		queue.Log(ctx).Warn("a model call stays spent at its worst case", zap.Error(err))
 		return
 	}
-	settings, err := policy.ReadSettings(ctx, a.Store, a.project)
-	soft := ledger.Amount{Micros: policy.Micros(settings.Budget.SoftUSD), Tokens: settings.Budget.SoftTokens}
-	passed := before.Micros <= soft.Micros && soft.Micros < after.Micros || soft.Tokens > 0 && before.Tokens <= soft.Tokens && soft.Tokens < after.Tokens
-	if err == nil && passed {
-		details := map[string]any{"spent_usd": after.USD(), "soft_usd": soft.USD(), "spent_tokens": after.Tokens, "soft_tokens": soft.Tokens}
-		a.report(ctx, "budget.soft_exceeded", details)
+	if overSoft(budget, after) && !overSoft(budget, before) {
+		a.report(ctx, "budget.soft_exceeded", map[string]any{"spent_usd": after.USD(), "spent_tokens": after.Tokens})
 	}
 }
 

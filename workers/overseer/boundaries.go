@@ -4,8 +4,11 @@ import (
 	"context"
 	"time"
 
+	"go.uber.org/zap"
+
 	"github.com/galley/galley/artifacts/boundary"
 	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/notes"
 	"github.com/galley/galley/artifacts/policy"
 	"github.com/galley/galley/queue"
 	"github.com/galley/galley/queue/tasks"
@@ -44,6 +47,35 @@ func (o *Overseer) reach(ctx context.Context, at memory.Occasion) (memory.Outcom
 func (o *Overseer) passBoundary(ctx context.Context, kind boundary.Kind) error {
 	_, err := o.reach(ctx, occasion(ctx, kind))
 	return err
+}
+
+// recall reaches a boundary at which work on some scenes, or on all, begins. A
+// child task has a trace of its own, so that it leaves its job's alone.
+func (o *Overseer) recall(ctx context.Context, kind boundary.Kind, sceneIDs []string) (notes.Brief, error) {
+	at := occasion(ctx, kind)
+	if at.TraceID = queue.Current(ctx).ID; len(sceneIDs) > 0 {
+		at.Scope.SceneIDs = sceneIDs
+	}
+	outcome, err := o.reach(ctx, at)
+	return outcome.Brief, err
+}
+
+// subagent reaches the boundary at which a tool loop or a plugin starts on a
+// part of its job's work. Calling join reaches the one at which it ends.
+func (o *Overseer) subagent(ctx context.Context, scope notes.Scope) (_ memory.Outcome, join func(success bool), _ error) {
+	at := occasion(ctx, boundary.SubagentSpawn)
+	at.Parent, at.TraceID, at.Scope = at.TraceID, queue.Current(ctx).ID+":subagent", scope
+	outcome, err := o.reach(ctx, at)
+	return outcome, func(success bool) {
+		if !outcome.Plan.Enabled {
+			return
+		}
+		end := occasion(ctx, boundary.SubagentJoin)
+		end.TraceID, end.Success = at.TraceID, &success
+		if _, err := o.reach(ctx, end); err != nil {
+			queue.Log(ctx).Warn("evidence was lost", zap.Error(err))
+		}
+	}, err
 }
 
 func (o *Overseer) postedEvent(ctx context.Context, task tasks.BoundaryEvent) (boundary.Plan, error) {

@@ -79,6 +79,7 @@ func (o *Overseer) Register(w *queue.Worker) {
 	queue.Handle(w, o.snapshotted)
 	queue.Handle(w, o.status)
 	o.registerMemory(w)
+	queue.Handle(w, o.preflight)
 	queue.Handle(w, o.importBook)
 	o.plugins.Register(w)
 	queue.Handle(w, o.rewrite.Rewrite)

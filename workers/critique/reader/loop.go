@@ -22,7 +22,7 @@ const (
 // Tool is something read-only that the model may ask for.
 type Tool struct {
 	chat.Tool
-	// Source is "galley", or "plugin:" and an id.
+	// Source is "core", or "plugin:" and an id.
 	Source string
 	// Run answers a call in about limit tokens; more is cut off. The model is
 	// told of a VALIDATION or NOT_FOUND error, and any other ends the reading.

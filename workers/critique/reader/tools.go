@@ -26,7 +26,7 @@ type arguments struct {
 func BookTools(load func() (*manuscript.Book, error), sceneID string) []Tool {
 	tool := func(name, description, required, properties string, run func(*manuscript.Book, arguments, int) (string, error)) Tool {
 		schema := fmt.Appendf(nil, `{"type":"object","properties":{%s},"required":[%q],"additionalProperties":false}`, properties, required)
-		return Tool{chat.Tool{Name: name, Description: description, Parameters: schema}, "galley",
+		return Tool{chat.Tool{Name: name, Description: description, Parameters: schema}, "core",
 			func(_ context.Context, call chat.Call, limit int) (string, error) {
 				var args arguments
 				if json.Unmarshal(call.Arguments, &args) != nil {

@@ -1,0 +1,50 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/queue/tasks"
+)
+
+// PlannedJob is a job as it would be submitted.
+type PlannedJob struct {
+	Kind string         `json:"kind" enum:"critique,rewrite,loop"`
+	Args map[string]any `json:"args,omitempty" doc:"The body of the job's route. A critique or a loop is estimated with its model."`
+}
+
+type preflightRequest struct {
+	InProject
+	Body PlannedJob
+}
+
+func (g *Gateway) preflightRoutes() {
+	route(g, op{Route: "POST /projects/{project_id}/preflights", ID: "preflight", Summary: "Estimate what a job would ask of a model", Role: policy.Viewer}, g.preflight)
+}
+
+func (g *Gateway) preflight(ctx context.Context, in *preflightRequest) (tasks.Estimate, error) {
+	args, err := json.Marshal(in.Body.Args)
+	if err != nil {
+		return tasks.Estimate{}, err
+	}
+	kind, ok := g.jobKinds[in.Body.Kind]
+	if !ok {
+		return tasks.Estimate{}, fault.New(fault.Validation, "there is no job of the kind %s", in.Body.Kind)
+	}
+	planned, err := kind.decode(ctx, in.ProjectID, args)
+	if err != nil {
+		return tasks.Estimate{}, err
+	}
+	var query tasks.Preflight
+	switch task := planned.(type) {
+	case tasks.Rewrite:
+		if query.Rewrite = &task; task.Instructions == "" {
+			return tasks.Estimate{}, fault.New(fault.Validation, "only a rewrite with instructions uses a model")
+		} else if err := task.Validate(); err != nil {
+			return tasks.Estimate{}, err
+		}
+	}
+	return ask(ctx, g, in.ProjectID, query)
+}

@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/notes"
+	"github.com/galley/galley/gateway"
+	"github.com/galley/galley/ops/client"
+)
+
+func noteCommand() *cli.Command {
+	sub := func(name, usage, operands, example string, run func(*call, string) error, flags ...cli.Flag) *cli.Command {
+		return &cli.Command{
+			Name: name, Usage: usage, ArgsUsage: operands, Description: examples("", "galley note "+name+" --project tidewater"+example),
+			Flags: append(flags, projectFlag()), Action: inProject(run),
+		}
+	}
+	return &cli.Command{
+		Name: "note", Usage: "teach Galley a book's house style",
+		Description: examples("A note changes critiques and prompts once it is approved.", `galley note add --project tidewater "No semicolons in speech." --approve`),
+		Subcommands: []*cli.Command{
+			sub("list", "list the notes", "", "", listNotes),
+			sub("add", "propose a note", "[TEXT]", " --avoid gray --prefer grey --approve", addNote,
+				&cli.StringFlag{Name: "avoid", Usage: "have critiques query these `WORDS`"},
+				&cli.StringFlag{Name: "prefer", Usage: "with --avoid, the `WORDS` to use"},
+				&cli.StringFlag{Name: "mute", Usage: "leave out the findings of this `RULE`"},
+				&cli.StringFlag{Name: "scene", Usage: "only in the scene with this `ID`"},
+				&cli.StringFlag{Name: "quote", Usage: "only for this `TEXT`"},
+				&cli.BoolFlag{Name: "approve", Usage: "put it in force at once", DisableDefaultText: true},
+				&cli.BoolFlag{Name: "enable", Usage: "switch the project's memory on", DisableDefaultText: true}),
+			sub("approve", "put a note in force", "NOTE", " n_…", approveNote),
+			sub("edit", "change a note's text", "NOTE TEXT", ` n_… "Few semicolons."`, editNote),
+			sub("forget", "delete a note", "NOTE", " n_…", forgetNote),
+		},
+	}
+}
+
+// inProject is action for a command that needs --project.
+func inProject(run func(c *call, project string) error) cli.ActionFunc {
+	return action(func(c *call) error {
+		project, err := c.projectID()
+		if err != nil {
+			return err
+		}
+		return run(c, project)
+	})
+}
+
+func (c *call) showNotes(value any, all ...notes.Note) error {
+	return c.show(value, func() {
+		table(c, "ID\tSTATE\tSCENE\tTEXT", all, func(note notes.Note) []any {
+			if note.Stale {
+				note.State += ", stale"
+			}
+			return []any{note.ID, note.State, note.SceneID, note.Text}
+		})
+	})
+}
+
+func listNotes(c *call, project string) error {
+	all, err := client.All[notes.Note](c.ctx, c.server, client.Project(project, "notes"), nil)
+	if err != nil {
+		return err
+	}
+	return c.showNotes(gateway.List[notes.Note]{Items: all}, all...)
+}
+
+func addNote(c *call, project string) error {
+	content := notes.Content{Text: strings.Join(c.Args().Slice(), " "), MuteRule: c.String("mute"), SceneID: c.String("scene"), Quote: c.String("quote")}
+	if c.IsSet("avoid") || c.IsSet("prefer") {
+		content.Phrase = &manuscript.Phrase{Avoid: c.String("avoid"), Prefer: c.String("prefer")}
+	}
+	var note notes.Note
+	err := c.server.Post(c.ctx, client.Project(project, "notes"), gateway.Remember{Content: content, Enable: c.Bool("enable")}, &note)
+	if err != nil && fault.From(err).Details["offer"] != nil {
+		return c.badUsage("the project's memory is off; add --enable to switch it on")
+	}
+	if err == nil && c.Bool("approve") {
+		err = c.server.Post(c.ctx, client.Project(project, "notes", note.ID, "approve"), nil, &note)
+	}
+	if err != nil {
+		return err
+	}
+	return c.showNotes(note, note)
+}
+
+func approveNote(c *call, project string) error {
+	id, err := c.operand("NOTE")
+	if err != nil {
+		return err
+	}
+	var note notes.Note
+	if err := c.server.Post(c.ctx, client.Project(project, "notes", id, "approve"), nil, &note); err != nil {
+		return err
+	}
+	return c.showNotes(note, note)
+}
+
+func editNote(c *call, project string) error {
+	given, err := c.operands("NOTE", "TEXT")
+	if err != nil {
+		return err
+	}
+	var note notes.Note
+	path := client.Project(project, "notes", given[0])
+	if err := c.server.Get(c.ctx, path, &note); err != nil {
+		return err
+	}
+	note.Text = given[1]
+	if err := c.server.Do(c.ctx, client.Request{Method: http.MethodPut, Path: path, Body: note.Content}, &note); err != nil {
+		return err
+	}
+	return c.showNotes(note, note)
+}
+
+func forgetNote(c *call, project string) error {
+	id, err := c.operand("NOTE")
+	if err == nil {
+		err = c.server.Delete(c.ctx, client.Project(project, "notes", id))
+	}
+	if err != nil {
+		return err
+	}
+	return c.show(map[string]any{"id": id, "forgotten": true}, func() { c.printf("Forgot %s.\n", printable(id)) })
+}
