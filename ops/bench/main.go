@@ -10,6 +10,7 @@ import (
 
 	"github.com/galley/galley/ops/bench/books"
 	"github.com/galley/galley/ops/bench/delivery"
+	"github.com/galley/galley/ops/bench/plugincall"
 	"github.com/galley/galley/ops/bench/readback"
 	"github.com/galley/galley/sandbox"
 	"github.com/galley/galley/workers/overseer"
@@ -26,6 +27,7 @@ func benchmarks() []benchmark {
 		{"delivery", "waking and throughput of the queue, beside stock Asynq", delivery.Run},
 		{"export", "galley export beside pandoc and typst, and on longer books", books.Run},
 		{"readback", "whether other programs read exported novels back word for word", readback.Run},
+		{"plugin-call", "a call in the Python sandbox, beside a cold python -I", plugincall.Run},
 	}
 }
 

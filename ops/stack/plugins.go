@@ -3,7 +3,6 @@ package stack
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/galley/galley/artifacts/policy"
 	"github.com/galley/galley/ops/config"
@@ -29,15 +28,11 @@ func PluginConfig(c *config.Config) plugins.Config {
 		},
 		Cache: filepath.Join(c.Data, "cache", "plugins"), Roots: c.PluginRoots, Keyring: c.PluginKeyring,
 		Ceiling:     policy.Ceiling{Only: permissions(c.PluginOnly), Deny: permissions(c.PluginDeny)},
+		ModelURLs:   []string{c.LocalURL, c.RemoteURL},
 		TrustedOnly: c.PluginTrustedOnly, AllowPrivate: c.PluginAllowPrivate, Retries: min(c.PluginRetries, tasks.MaxHookRetries),
 	}
 	if len(settings.Roots) == 0 {
 		settings.Roots = []string{filepath.Join(c.Data, "plugins")}
-	}
-	for _, value := range c.Values {
-		if strings.HasPrefix(value.Variable, "GALLEY_MODEL_") && strings.HasSuffix(value.Variable, "_URL") {
-			settings.ModelURLs = append(settings.ModelURLs, value.Text)
-		}
 	}
 	if err := settings.Ceiling.Validate(); err != nil {
 		settings.Problem = fmt.Sprintf("plugins are off, because in GALLEY_PLUGIN_ONLY or GALLEY_PLUGIN_DENY %v", err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/galley/galley/artifacts/chat"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/plugin"
 	"github.com/galley/galley/artifacts/proposal"
@@ -14,6 +15,7 @@ import (
 
 func (o *Overseer) composePlugins() {
 	o.plugins = plugins.New(o.Plugins, o.Queue, o.Quick, proposal.Desk{Store: o.Store, Projects: o.Projects, Tokens: o.Tokens})
+	o.plugins.Models = func(ctx context.Context, project string) chat.Model { return o.account(ctx, project) }
 }
 
 // Run does what a worker does between tasks, until ctx ends.

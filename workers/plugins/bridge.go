@@ -64,6 +64,8 @@ func (c *call) answer(ctx context.Context, method string, params json.RawMessage
 		serve, needs, reads = with(c.readOutline), policy.ReadProject, true
 	case "read_lore":
 		serve, needs, reads = with(c.readLore), policy.ReadProject, true
+	case "read_notes":
+		serve, needs, reads = with(c.readNotes), policy.ReadProject, true
 	case "read_analytics":
 		serve, needs, reads = with(c.readAnalytics), policy.ReadAnalytics, true
 	case "get_state":
@@ -137,6 +139,10 @@ func (c *call) readOutline(ctx context.Context, _ struct{}) (any, error) { retur
 func (c *call) readLore(ctx context.Context, _ struct{}) (any, error) {
 	lore, err := c.view.Lore(ctx)
 	return append([]manuscript.Lore{}, lore...), err
+}
+
+func (c *call) readNotes(context.Context, struct{}) (any, error) {
+	return append([]string{}, c.notes...), nil
 }
 
 func (c *call) readAnalytics(ctx context.Context, _ struct{}) (any, error) {

@@ -29,6 +29,7 @@ type call struct {
 	sceneID  string
 	ceilings []policy.Ceiling
 	choice   plugin.Choice
+	notes    []string
 	// A tool may read any scene, and do nothing else.
 	tool bool
 

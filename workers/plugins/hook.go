@@ -41,7 +41,14 @@ func (s *Service) callHook(ctx context.Context, task tasks.CallHook) (result tas
 	if err != nil {
 		return result, err
 	}
+	done := func(bool) {}
+	if s.Around != nil && c.project != "" {
+		if c.notes, done, err = s.Around(ctx, c.project, c.record.ID, c.sceneID); err != nil {
+			return result, err
+		}
+	}
 	run, err := c.run(ctx, accept, payload)
+	done(err == nil && run.Status == plugin.OK)
 	if err != nil {
 		return result, err
 	}

@@ -29,7 +29,7 @@ func (c *call) askModel(ctx context.Context, q question) (any, error) {
 	if q.Schema != nil {
 		request.Schema, _ = json.Marshal(q.Schema) // It was JSON.
 	}
-	reply, err := c.Models(ctx, c.project, c.record.ID).Ask(ctx, request)
+	reply, err := c.Models(ctx, c.project).Ask(ctx, request)
 	if err == nil {
 		c.model = reply.Model
 	}

@@ -221,6 +221,11 @@ class PluginContext:
         lore: list[Lore] = self._request("read_lore", {})
         return lore
 
+    def read_notes(self) -> list[str]:
+        """Return the approved notes of the project's memory that bear on this call."""
+        notes: list[str] = self._request("read_notes", {})
+        return notes
+
     def read_analytics(self) -> dict[str, Any]:
         """Return what the project's analytics route returns."""
         analytics: dict[str, Any] = self._request("read_analytics", {})
