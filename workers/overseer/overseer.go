@@ -86,6 +86,5 @@ func (o *Overseer) Register(w *queue.Worker) {
 	queue.Handle(w, o.analytics.Analytics)
 	queue.Handle(w, o.analytics.Sample)
 	queue.Handle(w, o.analytics.Search)
-	queue.Handle(w, o.ingest.Import)
 	o.recovery.Register(w)
 }
