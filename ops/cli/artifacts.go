@@ -22,6 +22,20 @@ type savedArtifact struct {
 
 func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
+// isWithin reports whether path, which need not exist, is a folder or lies below it.
+func isWithin(path, folder string) bool {
+	outer, err := os.Stat(folder)
+	if err != nil || !outer.IsDir() {
+		return false
+	}
+	for path, _ = filepath.Abs(path); path != filepath.Dir(path); path = filepath.Dir(path) {
+		if info, err := os.Stat(path); err == nil && os.SameFile(outer, info) {
+			return true
+		}
+	}
+	return false
+}
+
 // saveArtifacts downloads files into a folder, checks them, and lists them in
 // checksums.txt. It will not write over the manuscript that they came from.
 func (c *call) saveArtifacts(from subject, artifacts []tasks.Artifact, dir string) ([]savedArtifact, error) {
@@ -35,10 +49,8 @@ func (c *call) saveArtifacts(from subject, artifacts []tasks.Artifact, dir strin
 		if !filepath.IsLocal(artifact.Name) || filepath.Base(artifact.Name) != artifact.Name {
 			return nil, fmt.Errorf("the server named a file %q", artifact.Name)
 		}
-		for _, path := range []string{files[i].Path, dir} {
-			if existing, err := os.Stat(path); err == nil && os.SameFile(source, existing) {
-				return nil, fault.New(fault.Validation, "the export would write into %s, which is the manuscript; choose another --out", path)
-			}
+		if existing, err := os.Stat(files[i].Path); err == nil && os.SameFile(source, existing) {
+			return nil, fault.New(fault.Validation, "%s is the manuscript itself; choose another --out", files[i].Path)
 		}
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {

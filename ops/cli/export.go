@@ -10,7 +10,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/galley/galley/artifacts/fault"
-	"github.com/galley/galley/gateway"
 	"github.com/galley/galley/ops/client"
 	"github.com/galley/galley/queue/tasks"
 )
@@ -24,7 +23,7 @@ func exportCommand() *cli.Command {
 			"galley export --project tidewater --to docx --chapters 1-3",
 			"galley export draft.md --to docx --review"),
 		Flags: []cli.Flag{
-			projectFlag(),
+			projectFlag(), pluginFlag(),
 			&cli.StringSliceFlag{Name: "to", Value: cli.NewStringSlice("epub"), Usage: "the `FORMATS`, with commas between: " + strings.Join(tasks.ExportTargets(), ", ")},
 			&cli.StringFlag{Name: "out", Aliases: []string{"o"}, Value: "export", Usage: "the `DIR` to write into"},
 			&cli.StringFlag{Name: "template", Usage: "the `NAME` of the PDF's design: " + strings.Join(tasks.ExportTemplates(), ", ")},
@@ -52,8 +51,11 @@ func runExport(c *call) error {
 	if err != nil {
 		return err
 	}
+	if isWithin(c.String("out"), book.path) {
+		return c.badUsage("--out is inside the manuscript's folder, where the next import would take it for chapters")
+	}
 	for _, data := range uploads {
-		if err := book.server.Post(c.ctx, book.at("uploads"), data, new(gateway.Uploaded)); err != nil {
+		if err := book.server.Post(c.ctx, book.at("uploads"), data, nil); err != nil {
 			return err
 		}
 	}
@@ -66,7 +68,9 @@ func runExport(c *call) error {
 		return err
 	}
 	exported.Notices = append(append(exported.Notices[:0:0], book.imported.Notices...), exported.Notices...)
+	exported.Plugins = book.withRuns(exported.Plugins)
 	c.notices(exported.Notices)
+	c.pluginRuns(exported.Plugins)
 	return c.show(struct {
 		tasks.Exported
 		Artifacts []savedArtifact `json:"artifacts"`

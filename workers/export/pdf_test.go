@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/image/font/gofont/goregular"
 
+	"github.com/galley/galley/queue/tasks"
 	"github.com/galley/galley/workers/export/internal/sample"
 )
 
@@ -23,6 +24,16 @@ func TestPDFTextIsExtractedUnchanged(t *testing.T) {
 		if got := readBack(t, save(t, in)); !strings.Contains(got, text+" "+text) {
 			t.Errorf("got %q", got)
 		}
+	}
+}
+
+func TestAHyphenThatEndsALineIsExtracted(t *testing.T) {
+	t.Parallel()
+	text := "Wait--\n\nHe left.\n\n" + strings.Repeat("Verwandten- und ein Bekannten- oder Freundes- kreis ", 12)
+	book := sample.Book("Eins", text)
+	book.Metadata.Language = "de"
+	if got := readBack(t, save(t, Input{Book: book, Target: "pdf"})); !strings.Contains(got, strings.Join(strings.Fields(text), " ")) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -40,14 +51,16 @@ func TestPDFReportsWhatItCouldNotSet(t *testing.T) {
 
 func TestTemplates(t *testing.T) {
 	t.Parallel()
-	for template, size := range map[string]string{
+	sizes := map[string]string{
 		"screen": "432 x 648", "print": "432 x 648", "print-5x8": "360 x 576", "print-5.25x8": "378 x 576", "print-5.5x8.5": "396 x 612",
 		"print-a5": "419.528 x 595.276", "submission": "612 x 792", "submission-a4": "595.276 x 841.89",
-	} {
+		"print-6x9": "432 x 648",
+	}
+	for _, template := range tasks.ExportTemplates() {
 		t.Run(template, func(t *testing.T) {
 			t.Parallel()
 			file := save(t, Input{Book: sample.Novel(3, 3, 25), Target: "pdf", Template: template})
-			if info := tool(t, "pdfinfo", file); !strings.Contains(info, size) || !regexp.MustCompile(`Tagged: +yes`).MatchString(info) {
+			if info := tool(t, "pdfinfo", file); !strings.Contains(info, " "+sizes[template]+" pts") || !regexp.MustCompile(`Tagged: +yes`).MatchString(info) {
 				t.Errorf("got %s", info)
 			}
 			if fonts := tool(t, "pdffonts", file); len(regexp.MustCompile(`(?m)^[A-Z]{6}\+.* yes yes yes`).FindAllString(fonts, -1)) != strings.Count(fonts, "\n")-2 {

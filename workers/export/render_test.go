@@ -16,11 +16,10 @@ import (
 	"time"
 
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/queue/tasks"
 	"github.com/galley/galley/workers/export/edition"
 	"github.com/galley/galley/workers/export/internal/sample"
 )
-
-var allTargets = []string{"md", "chapters", "epub", "pdf", "docx", "json", "zip"}
 
 func mustRender(t testing.TB, in Input) Output {
 	t.Helper()
@@ -70,7 +69,7 @@ func checkXML(t testing.TB, data []byte) {
 
 func TestTheSameInputGivesTheSameBytes(t *testing.T) {
 	t.Parallel()
-	for _, target := range allTargets {
+	for _, target := range tasks.ExportTargets() {
 		in := Input{Book: everyFeature(), Target: target, Review: true, Appendix: true, Modified: time.Unix(1_800_000_000, 0)}
 		in.Findings = []manuscript.Finding{findingOn(in.Book, "sc_1", "officer’s", "clerk’s")}
 		first, second := mustRender(t, in), mustRender(t, in)
@@ -83,7 +82,7 @@ func TestTheSameInputGivesTheSameBytes(t *testing.T) {
 func TestABookWithNoTextIsRefused(t *testing.T) {
 	t.Parallel()
 	for _, book := range []manuscript.Book{sample.Book(), sample.Book("One", "", "Two", " \n\n\u00a0\t")} {
-		for _, target := range allTargets {
+		for _, target := range tasks.ExportTargets() {
 			if _, err := Render(Input{Book: book, Target: target, Appendix: true}); !errors.Is(err, edition.ErrNoText) {
 				t.Errorf("%s: got %v", target, err)
 			}
@@ -104,6 +103,23 @@ func TestChapterFilesSortIntoReadingOrder(t *testing.T) {
 	}
 	if whole := string(mustRender(t, Input{Book: book, Target: "md"}).Files[0].Data); len(files) != 12 || !strings.HasSuffix(whole, "---\n"+string(joined)) {
 		t.Errorf("%d files are not the book:\n%s", len(files), joined)
+	}
+}
+
+func TestChoosingChapters(t *testing.T) {
+	t.Parallel()
+	for choices, want := range map[string]string{
+		"2,1,2": "[ch_2 ch_3] 1", "3-": "[ch_4] 0", "prologue,ch_5": "[ch_1 ch_5] 0", "1-3": "[ch_2 ch_3 ch_4] 1",
+		"0": "", "4": "", "2-1": "", "-2": "", "1-x": "", "epilogue": "", "99999999999999999999": "",
+	} {
+		book, err := choose(everyFeature(), strings.Split(choices, ","))
+		var ids []string
+		for _, scene := range book.Scenes {
+			ids = slices.Compact(append(ids, scene.ChapterID))
+		}
+		if got := fmt.Sprint(ids, len(book.Parts)); (err != nil) != (want == "") || err == nil && got != want {
+			t.Errorf("%s: got %s, %v", choices, got, err)
+		}
 	}
 }
 

@@ -88,8 +88,6 @@ func bind(atoms []atom) {
 		case *joint != space:
 		case this == "«" || this == "‹" || this == "¿" || this == "¡" || isClosing(next):
 			*joint = tie
-		case this[len(this)-1] == '-':
-			*joint = tie // Extractors take a hyphen that ends a line for a divided word.
 		case next == "—" || next == "–" || isHonorific(this):
 			*joint = reluctant
 		}

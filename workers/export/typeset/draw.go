@@ -15,8 +15,8 @@ type piece struct {
 	word       *typeface.Word
 	size, rise float32
 	isSpace    bool
-	divided    bool
-	reading    string // of a divided word: all of it for the first part, nothing for the rest
+	divided    bool   // It extracts as reading, not as its glyphs.
+	reading    string // the whole word for its first part, and nothing for the rest
 }
 
 // drawRows draws a page's text and notes, with the text's left edge at x.
@@ -100,6 +100,9 @@ func (t *typesetter) drawLine(out *pdf.Page, r row, x, baseline float32) (end fl
 	default:
 		x += r.left + indent
 	}
+	if last := &pieces[len(pieces)-1]; !last.divided && lastByte(last.word.Text) == '-' {
+		last.divided, last.reading = true, readable(last.word.Text)
+	}
 	t.reorder(pieces)
 	out.MoveTo(x, baseline)
 	for _, p := range pieces {
@@ -130,7 +133,7 @@ func (t *typesetter) piecesOf(r row) []piece {
 		}
 		text := a.word.Text
 		if i == to.atom {
-			text, p.divided, p.reading = text[:to.offset], true, text
+			text, p.divided, p.reading = text[:to.offset], true, readable(text)
 			if to.addsHyphen {
 				text += "-"
 			}
@@ -148,6 +151,15 @@ func (t *typesetter) piecesOf(r row) []piece {
 	}
 	t.pieces = pieces
 	return pieces
+}
+
+// readable adds a space to a word that ends in a hyphen of its own. At the end
+// of a line, extractors would otherwise join it to the next word.
+func readable(word string) string {
+	if lastByte(word) == '-' {
+		return word + " "
+	}
+	return word
 }
 
 // blank is the space that follows a word in some style.

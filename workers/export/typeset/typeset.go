@@ -6,6 +6,7 @@
 package typeset
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -46,7 +47,12 @@ type entry struct {
 
 // Write returns the book as a PDF, in the user's font files if there are any.
 // It adds to the edition's notices whatever could not be set as asked.
-func Write(e *edition.Edition, template string, fonts [][]byte) ([]byte, error) {
+func Write(e *edition.Edition, template string, fonts [][]byte) (_ []byte, err error) {
+	defer func() {
+		if len(fonts) > 0 && recover() != nil { // The shaper trusts a font's tables.
+			err = errors.New("the book could not be set in your font, which seems to be damaged")
+		}
+	}()
 	t, err := newTypesetter(e, template, fonts)
 	if err != nil {
 		return nil, err
