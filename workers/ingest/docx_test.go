@@ -73,6 +73,7 @@ var wordDocuments = []example{
 		file: styled("Title", "Salt") + styled("Subtitle", "by Ann") + styled("berschrift1", "Rain") + `<p>{A.}</p>` + styled("Mine", "") + styled("Mine", "Sun") +
 			`<p>{B.}</p><p><pPr><outlineLvl val="0"/></pPr>{Wind}</p><p>{C.}</p>`,
 	},
+	{name: "prose in a heading's style", file: styled("Heading1", "Chapter 1") + styled("Heading1", filler), want: "# Chapter 1\n" + filler},
 	{name: "the Title style for chapters", file: styled("Title", "Chapter 1") + `<p>{A.}</p>` + styled("Title", "Chapter 2") + styled("Subtitle", "Sun") + `<p>{B.}</p>`, want: "# Chapter 1\nA.\n# Chapter 2: Sun\nB."},
 	{name: "automatic numbers", file: styled("Auto", "") + `<p><pPr><numPr><numId val="2"/></numPr></pPr>{Stay.}</p>` + styled("Auto", "Sun") + `<p>{B.}</p>`, want: "# Chapter One\n— Stay.\n# Chapter Two: Sun\nB."},
 	{

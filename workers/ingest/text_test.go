@@ -19,6 +19,7 @@ var markdownStructure = []example{
 	{name: "title, subtitle and byline as headings", file: "# Salt\n## A Novel\n### by Ann Author\n## Chapter 1\nRain.", want: "title: Salt\nsubtitle: A Novel\nauthor: Ann Author\n# Chapter 1\nRain."},
 	{name: "a title heading that differs from the front matter", file: "---\ntitle: Salt\n---\n# Salt: A Novel\n## Chapter 1\nRain.", want: "title: Salt\n= Salt: A Novel\n# Chapter 1\nRain."},
 	{name: "a dedication", file: "# Salt\n\nFor my mother.\n\n## One\n\nRain.", want: "title: Salt\n# (front_matter)\nFor my mother.\n# One\nRain."},
+	{name: "a note before the story", file: "# Author’s Note\nA.\n# Rain\nB.", want: "# Author’s Note (front_matter)\nA.\n# Rain\nB."},
 	{name: "a story", file: "# The Ferry\n\nRain.\n\n***\n\nSun.", want: "title: The Ferry\n# The Ferry\nRain.\n~\nSun."},
 	{name: "deep chapters", file: "#### One\nRain.\n#### Two\nSun.", want: "# One\nRain.\n# Two\nSun."},
 	{
@@ -38,7 +39,7 @@ var markdownStructure = []example{
 	{name: "an empty chapter", file: "# Chapter 1\n# Chapter 2\nB.", want: "# Chapter 1\n\n# Chapter 2\nB."},
 	{name: "an untitled chapter", file: "# One\nA.\n\n# &nbsp;\n\nB.", want: "# One\nA.\n#\nB."},
 	{name: "underlined headings", file: "Salt\n====\n\nThe Storm\n---------\nRain fell.\n---\nSun rose.", want: "title: Salt\n# The Storm\nRain fell.\n~\nSun rose."},
-	{name: "heading forms", file: "#Chapter 1\nA.\n\n# *Two* ##\nB.\n\n# Three {#c3 .unnumbered}\n#hashtag and #1.", want: "# Chapter 1\nA.\n# Two\nB.\n# Three\n#hashtag and #1."},
+	{name: "heading forms", file: "#Chapter 1\nA.\n\n#\u00a0*Two* ##\nB.\n\n# Three {#c3 .unnumbered}\n#hashtag and #1.", want: "# Chapter 1\nA.\n# Two\nB.\n# Three\n#hashtag and #1."},
 	{name: "markup in a title", file: "# One\nA.\n# Salt & \"Iron\" <Part 2>\nB.", want: "# One\nA.\n# Salt & \"Iron\" <Part 2>\nB."},
 	{name: "bold lines for chapters", file: "# Salt\n\n**Chapter One**\n\nA.\n\n**Chapter Two**\n\nB.", want: "title: Salt\n# Chapter One\nA.\n# Chapter Two\nB."},
 	{name: "a forgotten heading", file: "# Chapter 1\nA.\n\nChapter 2\n\nB.\n# Chapter 3\nShe typed:\n\nChapter 1\n\nC.", want: "# Chapter 1\nA.\n# Chapter 2\nB.\n# Chapter 3\nShe typed:¶Chapter 1¶C."},

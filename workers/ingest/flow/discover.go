@@ -9,10 +9,13 @@ import (
 )
 
 // markBreaks gives scene-break marks their role, also where they are styled
-// as headings.
+// as headings. It also undoes a heading's style on prose or on an empty line.
 func (d *Document) markBreaks() {
 	for i := range d.Paragraphs {
 		p := &d.Paragraphs[i]
+		if p.Role == Heading && p.Kind == "" && p.size() > 2*longestHeading {
+			p.Role = Text
+		}
 		text, short := p.short()
 		if !short || p.Role > Heading || p.Quote || p.Kind != "" || slices.ContainsFunc(p.Spans, isReference) {
 			continue

@@ -1,6 +1,10 @@
 package flow
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/galley/galley/artifacts/manuscript"
+)
 
 // shortText is the length in bytes of an epigraph or a dedication, at most.
 const shortText = 1000
@@ -43,6 +47,7 @@ func (d *Document) rank() {
 	if joinSubheadings(sections, level) {
 		sections = d.sections()
 	}
+	story := slices.IndexFunc(sections, func(s section) bool { return s.division < front })
 	numbered := slices.ContainsFunc(sections, func(s section) bool { return s.division == chapter })
 	opened := false
 	for i, s := range sections {
@@ -59,16 +64,11 @@ func (d *Document) rank() {
 			s.Role = PartHeading
 		case s.Level <= level || !opened:
 			s.Kind, opened = s.kind(), true
-			if s.division == back && !numberedBefore(sections, i) {
-				s.Kind = label{division: front}.kind()
+			if s.division == back && i < story {
+				s.Kind = manuscript.KindFront // Such as an author's note before the story.
 			}
 		}
 	}
-}
-
-// numberedBefore reports whether the story has begun before a section.
-func numberedBefore(sections []section, at int) bool {
-	return at == len(sections)-1 || slices.ContainsFunc(sections[:at], func(s section) bool { return s.division < front })
 }
 
 // chapterLevel returns the level of heading that opens chapters: the one that

@@ -98,7 +98,7 @@ func (r *reader) classify(l *line) {
 	case strings.Trim(l.Text, "> ") != "" && r.isBreak(l.Text):
 		l.kind = sceneBreak
 		return
-	case hashes != "" && len(hashes) <= 6 && r.markdown && (rest[0] == ' ' || rest[0] == '\t' || flow.NamesChapter(rest)):
+	case hashes != "" && len(hashes) <= 6 && r.markdown && (strings.TrimLeft(rest, " \t\u00a0") != rest || flow.NamesChapter(rest)):
 		l.kind, l.level = heading, len(hashes)
 		l.skip(hashes)
 		l.Text = trimHeading(l.Text)
