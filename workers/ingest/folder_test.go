@@ -65,7 +65,7 @@ func TestTwelveChaptersInReadingOrder(t *testing.T) {
 
 var project = files{
 	"salt/project.json": `{"name": "Salt", "author": "Ann", "series": {"number": 9007199254740993}}`,
-	"salt/outline.json": `{"acts": ["I"], "chapters": [{"id": "ch_2", "order": 2, "title": "Epilogue"}, {"id": "ch_1", "order": 1, "title": "Rain", "mood": "grey"}],
+	"salt/outline.json": `{"acts": ["I"], "chapters": [{"id": "ch_2", "order": 2, "title": "Epilogue"}, {"id": "ch_1", "order": 1, "title": " Rain\u0000\n", "mood": "grey"}],
 		"scenes": [{"id": "sc_0001", "order": 1, "title": "Last", "chapter_id": "ch_2"}, {"id": "sc_0002", "order": 2, "title": "Planned", "chapter_id": "ch_1"},
 		{"id": "sc_0003", "order": 1, "title": "First", "chapter_id": "ch_1", "beat_refs": ["inciting"]}]}`,
 	"salt/drafts/sc_0001.md": "---\r\nid: sc_0001\r\n---\r\n# Last\r\n\r\nShe _left_.\r\n",

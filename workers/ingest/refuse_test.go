@@ -73,6 +73,7 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 		{"deep folders", "a.zip", zipOf(files{strings.Repeat("a/", 40) + "a.md": "Secret."}), "32 deep"},
 		{"DRM", "a.epub", zipOf(epubParts("Secret").with(files{"META-INF/encryption.xml": `<e><CipherReference URI="OEBPS/text/page%200.xhtml"/></e>`})), "DRM"},
 		{"a missing page", "a.epub", zipOf(epubParts("Secret").with(files{"OEBPS/book.opf": `<p><item id="a" href="gone.xhtml"/><itemref idref="a"/></p>`})), `"OEBPS/gone.xhtml" is missing`},
+		{"an empty page", "a.epub", zipOf(epubParts("Secret|Secret").with(files{"OEBPS/text/page 1.xhtml": ""})), "it is empty"},
 		{"a way out", "a.zip", zipOf(files{"a/../../b.md": "Secret."}), "escapes its folder"},
 		{"a way out on Windows", "a.zip", zipOf(files{`..\b.md`: "Secret."}), "escapes its folder"},
 		{"an absolute path", "a.zip", zipOf(files{"/b.md": "Secret."}), "escapes its folder"},

@@ -66,6 +66,9 @@ func Read(zip *archive.Archive, report *flow.Report) (*flow.Document, error) {
 			if err != nil {
 				return nil, err
 			}
+			if strings.TrimSpace(source) == "" {
+				return nil, archive.Corrupt(page.name, errors.New("it is empty"))
+			}
 			if err := b.readPage(page.name, source, pub.guide[page.name]); err != nil {
 				return nil, archive.Corrupt(page.name, err)
 			}

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/markup"
 )
@@ -171,7 +169,7 @@ func (p *Paragraph) title() string {
 	for line := range strings.SplitSeq(p.Plain(), "\n") {
 		title = JoinTitle(title, tidy(line))
 	}
-	return norm.NFC.String(title)
+	return NFC(title)
 }
 
 // tidy leaves single spaces between words, and keeps no-break spaces.
@@ -201,23 +199,6 @@ func (p *Paragraph) bold() bool {
 		}
 	}
 	return true
-}
-
-// Clean returns text without the control characters that XML cannot hold, and
-// with a space for each line end.
-func Clean(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r >= 0x7f && (r <= 0x85 || r >= '\u2028') }) {
-		return text
-	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n', r == '\r', r == '\u0085', r == '\u2028', r == '\u2029':
-			return ' '
-		case r < ' ' && r != '\t', r == 0x7f, r == '\ufeff', r == '\ufffe', r == '\uffff':
-			return -1
-		}
-		return r
-	}, text)
 }
 
 // CoverOf returns a JPEG or PNG file as a cover, and nil for anything else.

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/galley/galley/artifacts/markup"
 )
 
@@ -96,7 +94,7 @@ func (n *notebook) write(body []int, end int) (string, []*Paragraph) {
 			}
 		}
 		if i == len(held) {
-			return norm.NFC.String(scene.Markup()), written
+			return NFC(scene.Markup()), written
 		}
 		note := &n.doc.Notes[held[i]]
 		footnote := markup.Footnote{Label: labels[held[i]]}

@@ -173,7 +173,7 @@ func (f *file) addTo(book *flow.Document, named bool, level, number int) {
 
 // sceneOf returns the id, title and metadata in a file's front matter.
 func sceneOf(meta manuscript.Meta) manuscript.Scene {
-	scene := manuscript.Scene{ID: take(meta, "id"), Title: take(meta, "title")}
+	scene := manuscript.Scene{ID: take(meta, "id"), Title: takeTitle(meta)}
 	delete(meta, "order")
 	if len(meta) > 0 {
 		scene.Meta = meta

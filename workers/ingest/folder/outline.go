@@ -80,12 +80,12 @@ func (r *reader) readStructure(outline manuscript.Meta, book *manuscript.Book) e
 		}
 	}
 	for _, row := range rows[0] {
-		if book.Parts = append(book.Parts, manuscript.Part{ID: take(row, "id"), Title: take(row, "title")}); len(row) > 0 {
+		if book.Parts = append(book.Parts, manuscript.Part{ID: take(row, "id"), Title: takeTitle(row)}); len(row) > 0 {
 			r.report.Say("keys_left_out", "Left out the keys of the outline's parts other than id, order and title.")
 		}
 	}
 	for _, row := range rows[1] {
-		chapter := manuscript.Chapter{ID: take(row, "id"), Title: take(row, "title"), PartID: take(row, "part_id")}
+		chapter := manuscript.Chapter{ID: take(row, "id"), Title: takeTitle(row), PartID: take(row, "part_id")}
 		switch chapter.Kind = manuscript.ChapterKind(row.String("kind")); chapter.Kind {
 		case manuscript.KindChapter, manuscript.KindPrologue, manuscript.KindEpilogue, manuscript.KindFront, manuscript.KindBack:
 			delete(row, "kind")
@@ -98,7 +98,7 @@ func (r *reader) readStructure(outline manuscript.Meta, book *manuscript.Book) e
 		book.Chapters = append(book.Chapters, chapter)
 	}
 	for _, row := range rows[2] {
-		scene := manuscript.Scene{ID: take(row, "id"), Title: take(row, "title"), ChapterID: take(row, "chapter_id")}
+		scene := manuscript.Scene{ID: take(row, "id"), Title: takeTitle(row), ChapterID: take(row, "chapter_id")}
 		if len(row) > 0 {
 			scene.Meta = manuscript.Meta{outlineExtra: map[string]any(row)}
 		}

@@ -109,6 +109,11 @@ func take(meta manuscript.Meta, key string) string {
 	return value
 }
 
+// takeTitle removes a title, and returns it as one line in NFC.
+func takeTitle(meta manuscript.Meta) string {
+	return flow.NFC(strings.TrimSpace(flow.Clean(take(meta, "title"))))
+}
+
 // readLore reads lore/*.yaml. A file holds one entry or a list of them.
 func (r *reader) readLore() ([]manuscript.Lore, error) {
 	var lore []manuscript.Lore

@@ -12,7 +12,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/galley/galley/workers/ingest/flow"
 )
@@ -36,7 +35,7 @@ func Decode(data []byte, report *flow.Report) (string, error) {
 			return "", err
 		}
 	}
-	return norm.NFC.String(text), nil
+	return flow.NFC(text), nil
 }
 
 // Unicode converts UTF-8, UTF-16, UTF-32 or Windows-1252 to UTF-8 without a
