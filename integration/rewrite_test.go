@@ -164,3 +164,17 @@ func TestRewritingAFileWritesOnlyWhenAsked(t *testing.T) {
 	u.refused(2, "--replace is missing", "rewrite", book, "--find", "Zoë", "--write")
 	u.refused(2, "can be changed in place", "rewrite", u.write("latin.md", "# One\n\nZo\xeb's.\n"), "--style", "smart-quotes", "--write")
 }
+
+func TestARewriteWaitsForPluginsThatReadTheAnalytics(t *testing.T) {
+	t.Parallel()
+	s := servePlugins(t)
+	s.book("p", miraAndOru)
+	s.install(pluginOf(t, "acme.count", `"entrypoint": "./main.py", "permissions": ["read:project", "read:analytics"]`, `
+def on_rewrite(ctx, payload):
+    assert ctx.read_analytics()["words"] == 13
+`))
+	made := s.rewrite("p", map[string]any{"style": "rename", "find": "Mira", "replace": "Ines"})
+	if made.Edits != 3 || len(made.Plugins) != 1 || made.Plugins[0].Status != "ok" {
+		t.Errorf("made %+v", made)
+	}
+}

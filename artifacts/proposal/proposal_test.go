@@ -297,3 +297,23 @@ func TestTheAuditHoldsEveryOutcomeAndNoText(t *testing.T) {
 		}
 	}
 }
+
+func TestProposalsOutliveTheirSnapshots(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "A red door.")
+	saveAndPrune := func(text string) {
+		old := p.head().SnapshotID()
+		p.write(text)
+		must(p.Projects.Open("p").Collect(t.Context(), history.Retention{Count: 1}))
+		if _, err := p.head().At(t.Context(), old); !fault.Is(err, fault.NotFound) {
+			t.Fatalf("%s was not pruned: %v", old, err)
+		}
+		p.Projects = history.NewProjects(p.Store) // With nothing cached.
+	}
+	id := p.propose("A blue door.")
+	saveAndPrune("Look. A red door.")
+	must(p.accept(id, proposal.Choice{}))
+	saveAndPrune("Look there. A blue door.")
+	must(p.Rollback(t.Context(), "p", id, "ann", false))
+	p.expect("Look there. A red door.")
+}

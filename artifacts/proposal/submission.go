@@ -48,15 +48,6 @@ type Change struct {
 	Edits []manuscript.Edit
 }
 
-// Clone returns a copy whose edits and notices can be changed.
-func (s Submission) Clone() Submission {
-	s.Changes, s.Notices = slices.Clone(s.Changes), slices.Clone(s.Notices)
-	for i := range s.Changes {
-		s.Changes[i].Edits = slices.Clone(s.Changes[i].Edits)
-	}
-	return s
-}
-
 // CheckSize refuses a submission that is over the limits.
 func (s Submission) CheckSize() error {
 	edits, size := 0, 0

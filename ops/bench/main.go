@@ -12,6 +12,7 @@ import (
 	"github.com/galley/galley/ops/bench/delivery"
 	"github.com/galley/galley/ops/bench/plugincall"
 	"github.com/galley/galley/ops/bench/readback"
+	"github.com/galley/galley/ops/bench/revision"
 	"github.com/galley/galley/sandbox"
 	"github.com/galley/galley/workers/overseer"
 )
@@ -28,6 +29,7 @@ func benchmarks() []benchmark {
 		{"export", "galley export beside pandoc and typst, and on longer books", books.Run},
 		{"readback", "whether other programs read exported novels back word for word", readback.Run},
 		{"plugin-call", "a call in the Python sandbox, beside a cold python -I", plugincall.Run},
+		{"revision", "rewrites, analytics and search on a whole book", revision.Run},
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/plugin"
 	"github.com/galley/galley/artifacts/proposal"
 	"github.com/galley/galley/ops/client"
 	"github.com/galley/galley/queue/tasks"
@@ -17,7 +18,7 @@ func rewriteCommand() *cli.Command {
 			"galley rewrite --project tidewater --style rename --find Mira --replace Ines",
 			"galley rewrite book.docx --find grey --replace gray --ignore-case --out edited.docx"),
 		Flags: []cli.Flag{
-			projectFlag(),
+			projectFlag(), pluginFlag(),
 			&cli.BoolFlag{Name: "fix", Usage: "critique, then apply the replacements of errors and warnings", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "hints", Usage: "with --fix, those of hints too", DisableDefaultText: true},
 			&cli.StringSliceFlag{Name: "rule", Usage: "with --fix, only this `RULE` (repeatable)"},
@@ -42,6 +43,7 @@ type rewriteOutput struct {
 	Proposal *proposal.Review    `json:"proposal"`
 	Written  string              `json:"written,omitempty"`
 	Notices  []manuscript.Notice `json:"notices"`
+	Plugins  []plugin.Run        `json:"plugins,omitempty"`
 }
 
 func runRewrite(c *call) error {
@@ -69,7 +71,8 @@ func runRewrite(c *call) error {
 	if err := c.runJob(book.server, client.Request{Path: book.at("rewrites"), Body: task}, &made); err != nil {
 		return err
 	}
-	out := rewriteOutput{Notices: made.Notices}
+	out := rewriteOutput{Notices: made.Notices, Plugins: book.withRuns(made.Plugins)}
+	c.pluginRuns(out.Plugins)
 	if made.State == proposal.Open && c.Bool("accept") {
 		if err := c.decide(book.at("proposals", made.ProposalID, "accept"), nil, nil); err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/plugin"
 	"github.com/galley/galley/artifacts/proposal"
 	"github.com/galley/galley/queue"
 )
@@ -79,4 +80,5 @@ type Rewritten struct {
 	Scenes     int                 `json:"scenes"`
 	Edits      int                 `json:"edits"`
 	Notices    []manuscript.Notice `json:"notices"`
+	Plugins    []plugin.Run        `json:"plugins,omitempty"`
 }

@@ -36,33 +36,42 @@ type Service struct {
 }
 
 // Analytics reports on the task's project.
-func (s *Service) Analytics(ctx context.Context, task tasks.Analytics) (story.Report, error) {
+func (s *Service) Analytics(ctx context.Context, task tasks.Analytics) (report story.Report, err error) {
 	zone, err := task.Zone()
+	if err != nil {
+		return report, err
+	}
+	err = queue.Project(ctx).Read(ctx, func(view *history.View) error {
+		dismissed, err := s.sample(ctx, view)
+		if err == nil {
+			report, err = s.report(ctx, view, zone, dismissed)
+		}
+		return err
+	})
+	return report, err
+}
+
+// Report counts a view of the task's project, with days in UTC.
+func (s *Service) Report(ctx context.Context, view *history.View) (story.Report, error) {
+	_, dismissed, err := s.Findings(ctx, view)
 	if err != nil {
 		return story.Report{}, err
 	}
-	return s.Report(ctx, queue.Project(ctx), zone)
+	return s.report(ctx, view, time.UTC, dismissed)
 }
 
-// Report counts a project as it is now, with days as a zone has them.
-func (s *Service) Report(ctx context.Context, project *history.Project, zone *time.Location) (report story.Report, err error) {
-	err = project.Read(ctx, func(view *history.View) error {
-		dismissed, err := s.sample(ctx, view)
-		if err != nil {
-			return err
-		}
-		book, diary, err := s.read(ctx, project, view)
-		if err != nil {
-			return err
-		}
-		report = count.Compose(book)
-		report.SnapshotID, report.Days = view.SnapshotID(), diary.Days(zone)
-		report.Findings = story.Findings{Days: diary.FindingsDays(zone), Dismissed: dismissed}
-		if err := countFixes(ctx, view, &report.Findings); err != nil {
-			return err
-		}
-		return countModelWords(ctx, view, &report)
-	})
+func (s *Service) report(ctx context.Context, view *history.View, zone *time.Location, dismissed int) (story.Report, error) {
+	book, diary, err := s.read(ctx, queue.Project(ctx), view)
+	if err != nil {
+		return story.Report{}, err
+	}
+	report := count.Compose(book)
+	report.SnapshotID, report.Days = view.SnapshotID(), diary.Days(zone)
+	report.Findings = story.Findings{Days: diary.FindingsDays(zone), Dismissed: dismissed}
+	if err := countFixes(ctx, view, &report.Findings); err != nil {
+		return report, err
+	}
+	err = countModelWords(ctx, view, &report)
 	return report, err
 }
 

@@ -7,15 +7,15 @@ import (
 	"github.com/galley/galley/artifacts/chat"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/plugin"
-	"github.com/galley/galley/artifacts/proposal"
 	"github.com/galley/galley/queue"
 	"github.com/galley/galley/queue/tasks"
 	"github.com/galley/galley/workers/plugins"
 )
 
 func (o *Overseer) composePlugins() {
-	o.plugins = plugins.New(o.Plugins, o.Queue, o.Quick, proposal.Desk{Store: o.Store, Projects: o.Projects, Tokens: o.Tokens})
+	o.plugins = plugins.New(o.Plugins, o.Queue, o.Quick, o.desk())
 	o.plugins.Models = func(ctx context.Context, project string) chat.Model { return o.account(ctx, project) }
+	o.plugins.Analytics = func(ctx context.Context, view *history.View) (any, error) { return o.analytics.Report(ctx, view) }
 }
 
 // Run does what a worker does between tasks, until ctx ends.

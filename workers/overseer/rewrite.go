@@ -17,7 +17,7 @@ func (o *Overseer) desk() proposal.Desk {
 }
 
 func (o *Overseer) newRewrite() *rewrite.Service {
-	return &rewrite.Service{Desk: o.desk(), Quick: o.Quick, Bulk: o.Bulk, Instruct: o.instruct,
+	return &rewrite.Service{Desk: o.desk(), Quick: o.Quick, Bulk: o.Bulk, Instruct: o.instruct, Review: o.plugins.Review,
 		Findings: func(context.Context, *history.View, []manuscript.OutlineScene) ([]manuscript.Finding, error) {
 			return nil, nil
 		}}

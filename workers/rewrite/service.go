@@ -10,6 +10,7 @@ import (
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/plugin"
 	"github.com/galley/galley/artifacts/proposal"
 	"github.com/galley/galley/artifacts/store"
 	"github.com/galley/galley/queue"
@@ -34,10 +35,8 @@ type Service struct {
 	Findings func(ctx context.Context, view *history.View, scenes []manuscript.OutlineScene) ([]manuscript.Finding, error)
 	// Instruct, if set, has a model follow a task's instructions.
 	Instruct func(context.Context, tasks.Rewrite) (proposal.Submission, error)
-	// Review, if set, may add and remove edits and notices before a proposal is
-	// stored. It may suspend the task, and is then given the same submission
-	// again. Each edit has an id that is unique in the submission.
-	Review func(context.Context, *proposal.Submission) error
+	// Review lets plugins add and veto edits. It may suspend the task.
+	Review func(context.Context, proposal.Submission) (proposal.Submission, plugin.Heard, error)
 }
 
 // Rewrite makes the task's proposal, once however often it runs.
@@ -51,18 +50,18 @@ func (s *Service) Rewrite(ctx context.Context, task tasks.Rewrite) (tasks.Rewrit
 		}
 		return tasks.Rewritten{}, err
 	}
-	reviewed := draft.Clone()
-	if s.Review != nil && len(draft.Changes) > 0 {
-		if err := s.Review(ctx, &reviewed); err != nil {
-			if !kept { // The book may change before the task runs again.
-				if err := s.Desk.Store.PutJSON(ctx, draftKey, draft); err != nil {
-					return tasks.Rewritten{}, err
-				}
-			}
+	reviewed, heard, err := s.Review(ctx, draft)
+	if queue.Paused(err) && !kept { // The book may change before the task runs again.
+		if err := s.Desk.Store.PutJSON(ctx, draftKey, draft); err != nil {
 			return tasks.Rewritten{}, err
 		}
 	}
+	if err != nil {
+		return tasks.Rewritten{}, err
+	}
+	reviewed.Notices = append(reviewed.Notices, heard.Notices...)
 	result, err := s.submit(ctx, reviewed)
+	result.Plugins = heard.Runs
 	if kept && err == nil {
 		_ = s.Desk.Store.Delete(ctx, draftKey) // Retention would take it too.
 	}
@@ -87,13 +86,6 @@ func (s *Service) draft(ctx context.Context, task tasks.Rewrite, key string) (dr
 		draft, err = s.Instruct(ctx, task)
 	default:
 		err = fault.New(fault.Validation, "instructions need a model; set GALLEY_MODEL_LOCAL_URL and GALLEY_MODEL_LOCAL_NAME")
-	}
-	count := 0
-	for _, change := range draft.Changes {
-		for i := range change.Edits {
-			count++
-			change.Edits[i].ID = "e" + strconv.Itoa(count)
-		}
 	}
 	return draft, false, err
 }

@@ -33,7 +33,7 @@ func fixes(findings []manuscript.Finding) func(*draft) {
 			})
 			if rival < 0 {
 				d.edits = append(d.edits, manuscript.Edit{
-					Range: f.Range, After: *f.Replacement, Reason: f.Message, FindingID: f.ID, Source: f.Source, Model: f.Model,
+					Range: f.Range, After: *f.Replacement, Reason: f.Message, FindingID: f.ID, Rule: f.Rule, Source: f.Source, Model: f.Model,
 				})
 			} else if e := d.edits[rival]; e.Range != f.Range || e.After != *f.Replacement {
 				d.notice("overlapping_finding", "Finding %s is left out: it overlaps finding %s.", f.ID, e.FindingID)
