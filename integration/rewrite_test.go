@@ -161,6 +161,10 @@ func TestRewritingAFileWritesOnlyWhenAsked(t *testing.T) {
 	if u.run("rewrite", "--write", book, "--style", "smart-quotes"); u.read(book) != curled {
 		t.Errorf("wrote %q", u.read(book))
 	}
+	u.run("rewrite", book, "--find", "twice", "--replace", "once", "--out", "new.docx")
+	if u.run("rewrite", "new.docx", "--find", "said", "--replace", "sang", "--out", "back.md"); !strings.Contains(u.read("back.md"), "sang Zoë—once.") {
+		t.Errorf("by way of Word, wrote %q", u.read("back.md"))
+	}
 	u.refused(2, "--replace is missing", "rewrite", book, "--find", "Zoë", "--write")
 	u.refused(2, "can be changed in place", "rewrite", u.write("latin.md", "# One\n\nZo\xeb's.\n"), "--style", "smart-quotes", "--write")
 }

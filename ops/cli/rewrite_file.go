@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +14,7 @@ import (
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/ops/client"
+	"github.com/galley/galley/queue/tasks"
 	"github.com/galley/galley/workers/rewrite/splice"
 )
 
@@ -124,33 +123,28 @@ func (c *call) exportRewritten(book subject, target string, out *rewriteOutput) 
 			return nil, err
 		}
 	}
-	var exported struct {
-		Artifacts []struct{ Name, URL string }
-		Notices   []manuscript.Notice
-	}
-	if err := c.runJob(book.server, client.Request{Path: book.at("exports"), Body: map[string]any{"targets": []string{target}}}, &exported); err != nil {
+	var exported tasks.Exported
+	if err := c.runJob(book.server, client.Request{Path: book.at("exports"), Body: tasks.Export{Targets: []string{target}}}, &exported); err != nil {
 		return nil, err
 	}
 	out.Notices = append(out.Notices, exported.Notices...)
-	response, err := book.server.Open(c.ctx, client.Request{Method: http.MethodGet, Path: exported.Artifacts[0].URL})
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	return io.ReadAll(response.Body)
+	return c.download(book.server, exported.Artifacts[0])
 }
 
 // replaceFile writes a file whole or not at all. One that exists keeps its
 // permissions, and a link to it stays a link.
 func replaceFile(path string, content []byte) error {
-	mode := os.FileMode(0o600)
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
-	}
-	if old, err := os.Stat(path); err == nil && (!old.Mode().IsRegular() || old.Mode().Perm()&0o222 == 0) {
+	old, err := os.Stat(path)
+	if err != nil {
+		if err := writeWhole(path, content); err != nil {
+			return fault.New(fault.Validation, "%s cannot be written: %w", path, errors.Unwrap(err))
+		}
+		return nil
+	} else if !old.Mode().IsRegular() || old.Mode().Perm()&0o222 == 0 {
 		return fault.New(fault.Validation, "%s is not a file that can be written", path)
-	} else if err == nil {
-		mode = old.Mode().Perm()
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return err
 	}
 	next, err := os.CreateTemp(filepath.Dir(path), ".galley-*")
 	if err != nil {
@@ -158,7 +152,7 @@ func replaceFile(path string, content []byte) error {
 	}
 	defer os.Remove(next.Name())
 	_, err = next.Write(content)
-	if err = errors.Join(err, next.Chmod(mode), next.Sync(), next.Close()); err != nil {
+	if err = errors.Join(err, next.Chmod(old.Mode().Perm()), next.Sync(), next.Close()); err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
 	return os.Rename(next.Name(), path)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/plugin"
@@ -33,7 +32,7 @@ type Service struct {
 	Quick, Bulk *sandbox.Pool
 	// Findings returns the open findings of scenes as they are in a view.
 	Findings func(ctx context.Context, view *history.View, scenes []manuscript.OutlineScene) ([]manuscript.Finding, error)
-	// Instruct, if set, has a model follow a task's instructions.
+	// Instruct has a model follow a task's instructions.
 	Instruct func(context.Context, tasks.Rewrite) (proposal.Submission, error)
 	// Review lets plugins add and veto edits. It may suspend the task.
 	Review func(context.Context, proposal.Submission) (proposal.Submission, plugin.Heard, error)
@@ -76,16 +75,13 @@ func (s *Service) draft(ctx context.Context, task tasks.Rewrite, key string) (dr
 			return draft, true, err
 		}
 	}
-	switch {
-	case task.Instructions == "":
+	if task.Instructions != "" {
+		draft, err = s.Instruct(ctx, task)
+	} else {
 		err = queue.Project(ctx).Read(ctx, func(view *history.View) (err error) {
 			draft, err = s.mechanical(ctx, view, task)
 			return err
 		})
-	case s.Instruct != nil:
-		draft, err = s.Instruct(ctx, task)
-	default:
-		err = fault.New(fault.Validation, "instructions need a model; set GALLEY_MODEL_LOCAL_URL and GALLEY_MODEL_LOCAL_NAME")
 	}
 	return draft, false, err
 }
