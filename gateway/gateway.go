@@ -14,6 +14,7 @@ import (
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/policy"
 	"github.com/galley/galley/artifacts/store"
+	"github.com/galley/galley/gateway/web"
 	"github.com/galley/galley/queue"
 )
 
@@ -58,6 +59,7 @@ func New(options Options) *Gateway {
 	g.draining, g.drain = context.WithCancel(context.Background())
 	g.routes()
 	g.mux.HandleFunc(Prefix+"/", g.unknownRoute)
+	web.Mount(g.mux)
 	return g
 }
 
@@ -80,6 +82,7 @@ func (g *Gateway) routes() {
 	g.snapshotRoutes()
 	g.backupRoutes()
 	g.verificationRoutes()
+	g.metadataRoutes()
 	g.importRoutes()
 	g.noteRoutes()
 	g.boundaryRoutes()

@@ -1,0 +1,85 @@
+// Starts the page, and shows the view that the address names.
+
+import { ApiError, api } from "./api/http.js";
+import { socket } from "./api/socket.js";
+import { prefer } from "./state/preferences.js";
+import { Project } from "./state/project.js";
+import { currentRoute } from "./state/route.js";
+import { fill, h } from "./ui/dom.js";
+import { empty, failure, loading } from "./ui/states.js";
+import { toasts } from "./ui/toast.js";
+import { header } from "./views/header.js";
+import { signedOut, warnings } from "./views/session.js";
+
+/** @type {Record<string, () => Promise<{view: (visit: BookVisit) => HTMLElement}>>} */
+const bookViews = {
+  manuscript: () => import("./views/manuscript/manuscript.js"),
+  proposals: () => import("./views/proposals/proposals.js"),
+  history: () => import("./views/history/history.js"),
+  insights: () => import("./views/insights/insights.js"),
+  bible: () => import("./views/bible/bible.js"),
+  export: () => import("./views/export/export.js"),
+  settings: () => import("./views/settings/settings.js"),
+};
+
+const top = h("header");
+const main = h("main", { tabindex: -1 }, loading());
+let book = { id: "", leave: new AbortController(), project: /** @type {Promise<Project> | undefined} */ (undefined) };
+let shown = {
+  place: "",
+  leave: new AbortController(),
+  follower: /** @type {((route: Route) => void) | undefined} */ (undefined),
+};
+
+/** @param {Token} me */
+async function navigate(me) {
+  const route = currentRoute();
+  const place = `${route.book}/${route.view}`;
+  if (place === shown.place && shown.follower) return shown.follower(route);
+  shown.leave.abort();
+  shown = { place, leave: new AbortController(), follower: undefined };
+  const { signal } = shown.leave;
+  if (route.book !== book.id) {
+    book.leave.abort();
+    const leave = new AbortController();
+    book = { id: route.book, leave, project: route.book ? Project.open(route.book, me, leave.signal) : undefined };
+    fill(main, loading());
+  }
+  /** @type {Visit} */
+  const visit = { me, route, signal, follow: (follower) => Object.assign(shown, { follower }) };
+  try {
+    const [project, { view }] = await Promise.all([book.project, moduleFor(route)]);
+    if (signal.aborted) return;
+    fill(top, header(visit, project));
+    fill(main, view({ ...visit, project: /** @type {Project} */ (project) }));
+    if (document.activeElement === document.body) main.focus({ preventScroll: true });
+  } catch (error) {
+    if (signal.aborted) return;
+    book.id = "";
+    fill(top, header(visit));
+    const missing = error instanceof ApiError && [403, 404].includes(error.status);
+    const library = h("a.button", { href: "#/" }, "Go to the library");
+    const lost = empty("This book is not here", "It may have been deleted, or belong to somebody else.", library);
+    fill(main, missing ? lost : failure(error, () => location.reload()));
+  }
+}
+
+/** @param {Route} route */
+function moduleFor({ book, view }) {
+  if (book) return bookViews[Object.hasOwn(bookViews, view) ? view : "manuscript"]();
+  return view === "service" ? import("./views/service/service.js") : import("./views/library/library.js");
+}
+
+prefer();
+document.body.append(top, main, toasts);
+try {
+  /** @type {Token} */
+  const me = await api.get("/me");
+  history.replaceState(null, "", `/${location.hash}`);
+  top.after(warnings());
+  socket.connect();
+  addEventListener("hashchange", () => navigate(me));
+  navigate(me);
+} catch (error) {
+  fill(main, error instanceof ApiError && error.status === 401 ? signedOut() : failure(error, () => location.reload()));
+}

@@ -1,0 +1,32 @@
+// How this browser shows Galley. Nothing here is a project's setting.
+
+const key = "galley.preferences.1";
+
+export const preferences = {
+  theme: "auto",
+  textSize: "medium",
+  curlyQuotes: true,
+  spellcheck: false,
+  outline: true,
+  critique: true,
+  severities: ["error", "warning"],
+  /** The scene that was last open, by project. @type {Record<string, string>} */
+  places: {},
+};
+
+try {
+  Object.assign(preferences, JSON.parse(localStorage.getItem(key) ?? "{}"));
+} catch {
+  // Storage is switched off or damaged, so the defaults stand.
+}
+
+/** @param {Partial<typeof preferences>} [changes] */
+export function prefer(changes) {
+  Object.assign(preferences, changes);
+  Object.assign(document.documentElement.dataset, { theme: preferences.theme, textSize: preferences.textSize });
+  try {
+    if (changes) localStorage.setItem(key, JSON.stringify(preferences));
+  } catch {
+    // They still hold until the page closes.
+  }
+}

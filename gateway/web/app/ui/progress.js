@@ -1,0 +1,34 @@
+// A job on its way.
+
+import { api } from "../api/http.js";
+import { cancel } from "../api/jobs.js";
+import { button } from "./controls.js";
+import { fill, h } from "./dom.js";
+import { sentence } from "./format.js";
+
+/** A bar and a stop button, fed by the project's events. @param {Project} project @param {Job} job @param {string} doing @param {AbortSignal} signal */
+export function jobProgress(project, job, doing, signal) {
+  const bar = h("progress", { "aria-label": doing });
+  const tally = h("span.muted");
+  const waiting = h("div.stack.tight");
+  const draw = (/** @type {Job} */ { progress, state, error }) => {
+    if (progress?.total > 0) {
+      Object.assign(bar, { max: progress.total, value: progress.done });
+      fill(tally, `${progress.done} of ${progress.total}`);
+    }
+    const resume = button("Go on", () => api.post(`/jobs/${job.id}/resume`));
+    fill(
+      waiting,
+      state === "waiting" && [h("p.problem", sentence(error?.message ?? "it is waiting")), h("div.row", resume)],
+    );
+  };
+  draw(job);
+  project.on(/^job\./, (news) => news.id === job.id && draw(news), signal);
+  const stop = project.editable && button("Stop", () => cancel(job), { class: "small" });
+  return h(
+    "div.stack.tight",
+    h("div.row.between", h("span", { role: "status" }, doing, " ", tally), stop),
+    bar,
+    waiting,
+  );
+}

@@ -1,0 +1,117 @@
+// The bar at the top of every view.
+
+import { api } from "../api/http.js";
+import { draftsOf } from "../state/drafts.js";
+import { prefer, preferences } from "../state/preferences.js";
+import { may } from "../state/project.js";
+import { go } from "../state/route.js";
+import { button, choice, iconButton, segments } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { popOver } from "../ui/menu.js";
+import { serial } from "../ui/states.js";
+import { shortcut, showShortcuts } from "./shortcuts.js";
+
+const tabs = [
+  ["manuscript", "Manuscript"],
+  ["proposals", "Proposals"],
+  ["history", "History"],
+  ["insights", "Insights"],
+  ["bible", "Story bible"],
+  ["export", "Export"],
+  ["settings", "Settings"],
+];
+
+/** @param {Visit} visit @param {Project} [project] */
+export function header(visit, project) {
+  const { me, route, signal } = visit;
+  const home = h(
+    "a.home",
+    { href: "#/", "aria-label": "Galley: the library" },
+    h("img", { src: "/app/icon.svg", alt: "" }),
+    !project && "Galley",
+  );
+  const tab = (/** @type {string} */ href, /** @type {boolean} */ current, /** @type {Child} */ name) =>
+    h("a", { href, "aria-current": current && "page", "data-key": href }, name);
+  const title = h("span.book-title");
+  const waiting = h("span.count");
+  const links = project
+    ? tabs.map(([view, name]) => tab(project.link(view), view === route.view, [name, view === "proposals" && waiting]))
+    : may(me, "admin") && [
+        tab("#/", route.view !== "service", "Library"),
+        tab("#/service", route.view === "service", "Administration"),
+      ];
+
+  const name = () => {
+    fill(title, project?.settings.title);
+    const view = project
+      ? tabs.find(([view]) => view === route.view)?.[1]
+      : route.view === "service"
+        ? "Administration"
+        : "Library";
+    document.title = [view, project?.settings.title, "Galley"].filter(Boolean).join(" · ");
+  };
+  name();
+  if (project) {
+    project.on(/^settings$/, name, signal);
+    const countWaiting = serial(async () => {
+      const open = await project.list("/proposals", { state: "open" }).catch(() => []);
+      fill(waiting, open.length > 0 && open.length);
+    });
+    project.watch(/^proposal\./, countWaiting, signal);
+    countWaiting();
+    for (const [i, [view]] of tabs.entries()) shortcut(`Alt+Digit${i + 1}`, () => go(project.link(view)), signal);
+  }
+  shortcut("F1", showShortcuts, signal);
+  shortcut(
+    "Alt+KeyZ",
+    () => /** @type {HTMLElement | null} */ (document.querySelector(".toast [data-action]"))?.click(),
+    signal,
+  );
+
+  return [
+    h("div.identity", home, title),
+    h("nav.tabs", { "aria-label": "Views" }, links),
+    h(
+      "div.row.end.tight",
+      iconButton("type", "Appearance and account", (event) =>
+        popOver(/** @type {Element} */ (event.currentTarget), appearance(me)),
+      ),
+      iconButton("help", "Keyboard shortcuts", () => void showShortcuts()),
+    ),
+  ];
+}
+
+/** @param {Token} me */
+function appearance(me) {
+  const themes = [
+    ["auto", "Automatic"],
+    ["light", "Light"],
+    ["dark", "Dark"],
+  ];
+  const sizes = [
+    ["small", "Small"],
+    ["medium", "Medium"],
+    ["large", "Large"],
+  ];
+  const toggle = (/** @type {"curlyQuotes" | "spellcheck"} */ name) => ({
+    checked: preferences[name],
+    onchange: () => {
+      prefer({ [name]: !preferences[name] });
+      document.querySelector(".editor")?.setAttribute("spellcheck", String(preferences.spellcheck));
+    },
+  });
+  const signOut = async () => {
+    await Promise.all(draftsOf().map((draft) => draft.flush()));
+    await api.delete("/sign-ins/current");
+    location.assign("/");
+  };
+  return h(
+    "div.stack.appearance",
+    { role: "group", "aria-label": "Appearance and account" },
+    segments("Theme", themes, preferences.theme, (theme) => prefer({ theme })),
+    segments("Text size", sizes, preferences.textSize, (textSize) => prefer({ textSize })),
+    choice("Curl quotation marks as I type", toggle("curlyQuotes"), "In scenes that already use curly ones."),
+    choice("Use the browser’s spelling check", toggle("spellcheck"), "Some browsers send the text to their maker."),
+    h("div.row.between", h("small", `Signed in as ${me.name || me.role}`), button("Sign out", signOut)),
+  );
+}

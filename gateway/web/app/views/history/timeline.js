@@ -1,0 +1,62 @@
+// Telling snapshots apart.
+
+import { count, label } from "../../ui/format.js";
+
+/** A snapshot, or a run of saves. @typedef {{first: Snapshot, last: Snapshot, words: WordCounts, scenes: Set<string>}} Entry */
+
+const pauseBetweenSittings = 15 * 60_000;
+
+/** @type {Record<string, string>} */
+const reasons = {
+  create: "Created",
+  import: "Imported",
+  save: "Writing",
+  outline: "Rearranged",
+  metadata: "Book details",
+  lore: "Story bible",
+  accept: "Accepted edits",
+  rollback: "Undid edits",
+  restore: "Restored",
+  manual: "Snapshot",
+};
+
+/** @param {Snapshot} snapshot */
+export const titleOf = ({ name, reason }) => name || reasons[reason] || label(reason);
+
+/** @param {Snapshot[]} snapshots Newest first. @param {boolean} joined Whether one person's run of saves is one entry. */
+export function sittings(snapshots, joined) {
+  /** @type {Entry[]} */
+  const entries = [];
+  for (const snapshot of snapshots) {
+    let entry = entries.at(-1);
+    if (!entry || !joined || !leadsTo(snapshot, entry.first)) {
+      entry = { first: snapshot, last: snapshot, words: { words_added: 0, words_removed: 0 }, scenes: new Set() };
+      entries.push(entry);
+    }
+    entry.first = snapshot;
+    entry.words.words_added += snapshot.summary.words_added;
+    entry.words.words_removed += snapshot.summary.words_removed;
+    for (const { id } of snapshot.summary.scenes ?? []) entry.scenes.add(id);
+  }
+  return entries;
+}
+
+/** @param {Snapshot} earlier @param {Snapshot} later */
+const leadsTo = (earlier, later) =>
+  earlier.reason === "save" &&
+  later.reason === "save" &&
+  !earlier.name &&
+  earlier.author === later.author &&
+  Date.parse(later.created_at) - Date.parse(earlier.created_at) < pauseBetweenSittings;
+
+/** @param {Project} project @param {Entry} entry */
+export function describe(project, { last, scenes }) {
+  const where =
+    scenes.size === 1
+      ? project.placeOf([...scenes][0])
+      : scenes.size
+        ? count(scenes.size, "scene")
+        : count(last.words, "word");
+  const someoneElse = last.author !== (project.me.name || project.me.id) && last.author;
+  return [someoneElse, where, last.pruned && "no longer kept"].filter(Boolean).join(" · ");
+}

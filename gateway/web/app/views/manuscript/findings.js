@@ -1,0 +1,93 @@
+// How many findings each scene has, and what can be done about one.
+
+import { ApiError } from "../../api/http.js";
+import { outcome } from "../../api/jobs.js";
+import { go } from "../../state/route.js";
+import { field, textarea } from "../../ui/controls.js";
+import { ask } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
+import { label } from "../../ui/format.js";
+import { serial } from "../../ui/states.js";
+import { toast } from "../../ui/toast.js";
+import { remember } from "../bible/remember.js";
+import { rollBack } from "../proposals/review.js";
+
+/** Fires "tally" when the counts have changed. */
+export class Findings extends EventTarget {
+  /** By scene. @type {Map<string, SceneTally>} */
+  tallies = new Map();
+
+  /** @param {Project} project @param {AbortSignal} signal */
+  constructor(project, signal) {
+    super();
+    this.project = project;
+    /** The scenes to count again, or null for all. @type {string[] | null} */
+    let changed = null;
+    const count = serial(async () => {
+      const asked = changed && changed.length <= 20 ? changed : undefined;
+      changed = [];
+      const { scenes } = await project.get("/findings/summary", { scene_id: asked }).catch(() => ({ scenes: null }));
+      if (!scenes) changed = null;
+      else if (!asked) this.tallies.clear();
+      for (const tally of scenes ?? []) this.tallies.set(tally.scene_id, tally);
+      this.dispatchEvent(new Event("tally"));
+      await new Promise((resolve) => setTimeout(resolve, 1000)); // A whole book's critique sends a flood of events.
+    });
+    const onchange = (/** @type {{scene_ids?: string[]}} */ { scene_ids: ids }) => {
+      changed = ids && changed ? [...new Set([...changed, ...ids])] : null;
+      count();
+    };
+    project.on(/^(findings\.changed|outline|resync)$/, onchange, signal);
+    setTimeout(count, 300); // The text comes first.
+  }
+
+  /** The gravest severity that the outline shows for a scene. @param {string} scene */
+  flagOf(scene) {
+    const counts = this.tallies.get(scene)?.counts;
+    return counts?.error ? "error" : counts?.warning ? "warning" : "";
+  }
+
+  /** Goes through a proposal, so that the fix is in History and can be taken back whatever is typed later. @param {Finding} finding */
+  async fix(finding) {
+    const { project } = this;
+    await project.flush();
+    const { proposal_id: id, state } = await outcome(
+      await project.post("/rewrites", { scene_id: finding.scene_id, finding_ids: [finding.id] }),
+    );
+    if (!id)
+      throw new ApiError(409, { code: "CONFLICT", message: "that passage has changed, so there is nothing to fix" });
+    if (state === "rejected") return go(project.link("proposals", id));
+    if (state === "open") await project.post(`/proposals/${id}/accept`);
+    toast("Fixed.", { label: "Undo", run: () => rollBack(project, id) });
+  }
+
+  /** @param {Finding} finding */
+  async dismiss({ id }) {
+    await this.project.post(`/findings/${id}/dismiss`);
+    toast("Dismissed.", { label: "Undo", run: () => this.project.post(`/findings/${id}/reopen`) });
+  }
+
+  /** @param {Finding} finding */
+  async learnWord({ quote }) {
+    await this.project.post("/words", { words: [quote] });
+    toast(`“${quote}” is in the word list.`, {
+      label: "Undo",
+      run: () => this.project.delete(`/words/${encodeURIComponent(quote)}`),
+    });
+  }
+
+  /** @param {Finding} finding */
+  remember({ rule, quote }) {
+    const why = textarea("", { maxlength: 2000, placeholder: "This is how she speaks." });
+    const body = [
+      h("p", `“${quote}” will not be queried again under “${label(rule)}”, anywhere in the book.`),
+      field("Why, if you like", why, "A model that reads the book is told this too."),
+    ];
+    return ask({
+      title: "Remember that this is meant",
+      body,
+      confirm: "Remember",
+      submit: () => remember(this.project, { mute_rule: rule, quote, text: why.value }),
+    });
+  }
+}

@@ -1,0 +1,73 @@
+// Package web serves the web app: the files under app, exactly as they are written.
+package web
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"path"
+	"strings"
+	"sync"
+	"time"
+)
+
+//go:embed app
+var files embed.FS
+
+// policy lets the page reach its own gateway and nothing else. Trusted types
+// leave it no way to turn a string into markup, but for reading the clipboard.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types clipboard"
+
+// Mount serves the page at / and its parts under /app/. None of them holds a
+// user's data, so none needs a token.
+func Mount(mux *http.ServeMux) {
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { serve(w, r, "app/index.html") })
+	mux.HandleFunc("GET /app/", func(w http.ResponseWriter, r *http.Request) { serve(w, r, strings.TrimPrefix(r.URL.Path, "/")) })
+}
+
+func serve(w http.ResponseWriter, r *http.Request, name string) {
+	content, err := files.ReadFile(name)
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	header := w.Header()
+	header.Set("Content-Security-Policy", policy)
+	header.Set("Cross-Origin-Opener-Policy", "same-origin")
+	header.Set("Content-Type", mediaType(name))
+	header.Set("Cache-Control", "no-cache")
+	header.Set("ETag", edition())
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+}
+
+// edition is the ETag of every file, so that an upgrade replaces them together.
+var edition = sync.OnceValue(func() string {
+	sum := sha256.New()
+	_ = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error { // An embedded tree cannot fail.
+		content, _ := files.ReadFile(name)
+		fmt.Fprintf(sum, "%s %d %s", name, len(content), content)
+		return nil
+	})
+	return fmt.Sprintf(`"%x"`, sum.Sum(nil)[:12])
+})
+
+// mediaType does not ask package mime, whose answers depend on the machine.
+func mediaType(name string) string {
+	switch path.Ext(name) {
+	case ".html":
+		return "text/html; charset=utf-8"
+	case ".js":
+		return "text/javascript; charset=utf-8"
+	case ".css":
+		return "text/css; charset=utf-8"
+	case ".svg":
+		return "image/svg+xml"
+	case ".woff2":
+		return "font/woff2"
+	}
+	return "text/plain; charset=utf-8"
+}
