@@ -34,10 +34,12 @@ type Question struct {
 
 // Rule describes a local rule to users.
 type Rule struct {
-	ID        string   `json:"id"`
-	Category  Category `json:"category"`
-	Severity  Severity `json:"severity"`
-	Summary   string   `json:"summary"`
-	Example   string   `json:"example"`
-	Threshold float64  `json:"threshold,omitempty"`
+	ID          string   `json:"id"`
+	Category    Category `json:"category"`
+	Severity    Severity `json:"severity"`
+	Summary     string   `json:"summary"`
+	Example     string   `json:"example"`
+	Threshold   float64  `json:"threshold,omitempty"`
+	Unit        string   `json:"unit,omitempty" doc:"What the threshold measures."`
+	AnyLanguage bool     `json:"any_language" doc:"False if the rule holds only for English."`
 }

@@ -133,3 +133,13 @@ func endsWithApostrophe(s string) bool {
 	}
 	return false
 }
+
+// startsLikeANoun reports whether a possessive could stand before s.
+func startsLikeANoun(s string) bool {
+	for _, opening := range [...]string{" (", " to ", " the ", " he ", " she ", " I ", " was ", " said "} {
+		if strings.HasPrefix(s, opening) {
+			return false
+		}
+	}
+	return true
+}

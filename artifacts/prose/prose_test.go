@@ -106,6 +106,7 @@ var dialogues = []string{
 	"{「行こう。」}と彼は言った。",
 	"*{“Run,”}* she said. {“But I—“} He ran.",
 	"The so-called “experts” and their ‘rules’ bored him. He was 6'2\" tall.",
+	"{‘Yes, Princess’} to all she asked.",
 	"> “A letter,” it began.",
 }
 

@@ -130,8 +130,9 @@ func (r *quoteReader) readSingle(m mark) {
 	leads := m.leads() || !afterWord && (isAlphanumeric(m.after) || m.before == '"' && !m.trails())
 	switch {
 	case afterWord && top != nil:
-		cited := r.followsWord(top.Start) && m.Start-top.Start < 60
-		if cited || !unicode.IsSpace(m.after) || !endsWithApostrophe(r.Source[:m.Start]) {
+		cited := m.Start-top.Start < 60 && (r.followsWord(top.Start) || !strings.Contains(r.Source[top.Start:m.Start], " "))
+		unowned := m.before == 's' && !startsLikeANoun(r.Source[m.End:])
+		if cited || unowned || !unicode.IsSpace(m.after) || !endsWithApostrophe(r.Source[:m.Start]) {
 			top.fallback = m.End
 		}
 	case afterWord, leads && m.glyph == '’':

@@ -61,7 +61,7 @@ func (t *Text) endsSentence(i, limit int) bool {
 	case terminator != '.':
 		return !unicode.IsLower(initial)
 	case last == 0 && t.isAbbreviation(i):
-		return !isTitle(t.Slice(word.Span)) && opensSentences(t.Slice(next.Span)) || strings.ContainsAny(rest, "“”\"")
+		return !IsTitle(t.Slice(word.Span)) && opensSentences(t.Slice(next.Span)) || strings.ContainsAny(rest, "“”\"")
 	}
 	return !unicode.IsLower(initial) || strings.TrimSpace(rest) == ""
 }
@@ -118,11 +118,11 @@ func (t *Text) isAbbreviation(i int) bool {
 		"Dec", "Ph", "inst", "usw", "bzw", "Nr":
 		return true
 	}
-	return isTitle(word)
+	return IsTitle(word)
 }
 
-// isTitle reports whether word is an abbreviation that leads into a name.
-func isTitle(word string) bool {
+// IsTitle reports whether word is an abbreviation that leads into a name.
+func IsTitle(word string) bool {
 	switch word {
 	case "Mr", "Mrs", "Ms", "Mx", "Dr", "Prof", "Rev", "Fr", "Capt", "Col", "Gen", "Lt", "Lieut", "Maj", "Sgt", "Cpl",
 		"Pvt", "Adm", "Cmdr", "Det", "Insp", "Supt", "Gov", "Sen", "Hon", "Messrs", "Mme", "Mlle", "MM", "Mgr", "Mt",

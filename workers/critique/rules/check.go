@@ -23,28 +23,29 @@ type CheckInput struct {
 
 // Check returns each scene's findings, in the order of its text.
 func Check(in CheckInput) ([][]manuscript.Finding, error) {
-	chosen := choose(in.Rubric)
+	chosen := choose(in.Rubric, in.Profile.english())
 	findings := make([][]manuscript.Finding, len(in.Scenes))
+	c := checker{book: &in.Profile, rubric: in.Rubric}
 	for i, scene := range in.Scenes {
-		c := checker{Text: prose.Read(scene.Text)}
+		c.read(scene.Text)
+		c.scene, c.context, c.tags, c.remarks = scene, in.Contexts[scene.ID], c.speechTags(), nil
 		for _, rule := range chosen {
-			c.rule = rule.Rule
-			rule.check(&c)
+			c.run(rule)
 		}
-		findings[i] = c.findings(scene)
+		findings[i] = c.findings()
 	}
 	return findings, nil
 }
 
 // choose returns the rules that a rubric runs, with its severities and thresholds.
-func choose(rubric manuscript.Rubric) []rule {
+func choose(rubric manuscript.Rubric, english bool) []rule {
 	var chosen []rule
-	for _, rule := range table {
-		setting := rubric.Rules[rule.ID]
+	for _, entry := range table {
+		rule, setting := *entry, rubric.Rules[entry.ID]
 		rule.Severity = cmp.Or(setting.Severity, rule.Severity)
 		rule.Threshold = cmp.Or(setting.Threshold, rule.Threshold)
 		listed := len(rubric.Only) == 0 || slices.Contains(rubric.Only, rule.ID)
-		if listed && !setting.Off && rule.Severity.Rank() >= rubric.MinSeverity.Rank() {
+		if listed && !setting.Off && (english || rule.AnyLanguage) && rule.Severity.Rank() >= rubric.MinSeverity.Rank() {
 			chosen = append(chosen, rule)
 		}
 	}
@@ -53,20 +54,57 @@ func choose(rubric manuscript.Rubric) []rule {
 
 // checker runs rules over one scene.
 type checker struct {
-	*prose.Text
+	page
+	book   *Profile
+	rubric manuscript.Rubric
+	// cast is the frequent names by length, once a rule has needed them.
+	cast map[int][]frequentName
+	// banned is the rubric's phrases, likewise.
+	banned  phrasebook
+	scene   manuscript.Scene
+	context Context
+	tags    []tag
 	rule    manuscript.Rule
 	remarks []*remark
+}
+
+// run applies a rule, and bounds what it raises by the scene's length.
+func (c *checker) run(r rule) {
+	from := len(c.remarks)
+	c.rule = r.Rule
+	r.check(c)
+	raised := slices.DeleteFunc(c.remarks[from:], func(remark *remark) bool {
+		if remark.doubtful && c.rubric.Rules[r.ID].Severity == "" {
+			remark.Severity = milder(r.Severity)
+		}
+		return remark.Severity.Rank() < c.rubric.MinSeverity.Rank()
+	})
+	if most := 100 + len(c.Words)/100; len(raised) > most {
+		raised[most-1].Message += fmt.Sprintf(" %d more like it in this scene are not listed.", len(raised)-most)
+		raised = raised[:most]
+	}
+	c.remarks = c.remarks[:from+len(raised)]
+}
+
+func milder(severity manuscript.Severity) manuscript.Severity {
+	if severity == manuscript.Error {
+		return manuscript.Warning
+	}
+	return manuscript.Hint
 }
 
 // remark is a finding that is still placed by bytes.
 type remark struct {
 	prose.Span
 	manuscript.Finding
+	doubtful bool
+	// related holds passages of the same scene that the remark rests on.
+	related []prose.Span
 }
 
 // report raises the current rule at a span.
 func (c *checker) report(span prose.Span, format string, args ...any) *remark {
-	r := &remark{span, manuscript.Finding{
+	r := &remark{Span: span, Finding: manuscript.Finding{
 		Rule: c.rule.ID, Category: c.rule.Category, Severity: c.rule.Severity, Message: fmt.Sprintf(format, args...),
 	}}
 	c.remarks = append(c.remarks, r)
@@ -74,11 +112,21 @@ func (c *checker) report(span prose.Span, format string, args ...any) *remark {
 }
 
 // suggest offers text that can safely take the span's place.
-func (r *remark) suggest(text string) { r.Replacement = &text }
+func (r *remark) suggest(text string) *remark {
+	r.Replacement = &text
+	return r
+}
+
+// doubt makes the remark one step milder than its rule, unless the rubric fixes the severity.
+func (r *remark) doubt(doubtful bool) *remark {
+	r.doubtful = doubtful
+	return r
+}
 
 // findings places the remarks by code points and lines, and names them. An id
 // depends on the scene, the rule and the quote, and not on the text around.
-func (c *checker) findings(scene manuscript.Scene) []manuscript.Finding {
+func (c *checker) findings() []manuscript.Finding {
+	scene := c.scene
 	slices.SortStableFunc(c.remarks, func(a, b *remark) int { return a.Start - b.Start })
 	findings := make([]manuscript.Finding, len(c.remarks))
 	version, cursor, seen := scene.Version(), prose.NewCursor(c.Source), map[string]int{}
@@ -94,6 +142,10 @@ func (c *checker) findings(scene manuscript.Scene) []manuscript.Finding {
 		f.SceneID, f.SceneVersion, f.Source = scene.ID, version, manuscript.SourceLocal
 		f.Quote, f.Line, f.Column = c.Slice(r.Span), line, start-lineStart+1
 		f.Range = manuscript.Range{start, start + utf8.RuneCountInString(f.Quote)}
+		for _, span := range r.related {
+			at := manuscript.Range{cursor.CodePoints(span.Start), cursor.CodePoints(span.End)}
+			f.Related = append(f.Related, manuscript.Passage{SceneID: scene.ID, SceneVersion: version, Range: at, Quote: c.Slice(span)})
+		}
 		key := scene.ID + "\x00" + f.Rule + "\x00" + f.Quote
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", key, seen[key]))
 		seen[key]++

@@ -21,7 +21,7 @@ type LearnInput struct {
 // Learned is what a book shows of itself.
 type Learned struct {
 	Profile Profile `json:"profile"`
-	// Contexts is keyed by scene id.
+	// Contexts is keyed by scene id, and lacks the scenes that need none.
 	Contexts map[string]Context  `json:"contexts"`
 	Notices  []manuscript.Notice `json:"notices"`
 	// Language is the primary subtag of the language that the book is in.
@@ -32,21 +32,75 @@ type Learned struct {
 
 // Profile holds a book's habits. The zero Profile is an unknown English book.
 type Profile struct {
-	Words int `json:"words"`
+	Language  string    `json:"language"`
+	Words     int       `json:"words"`
+	Glossary  glossary  `json:"glossary"`
+	Marks     marks     `json:"marks"`
+	Narration narration `json:"narration"`
+	// Traits maps a character and feature to what the lore or the first mention says.
+	Traits map[string]fact `json:"traits,omitempty"`
+	// Aliases maps each name in the lore, and each part of one, to its entry's name.
+	Aliases map[string]string `json:"aliases,omitempty"`
+	Echoes  histogram         `json:"echoes,omitempty"`
+	Lengths histogram         `json:"lengths,omitempty"`
 }
+
+func (p *Profile) english() bool { return p.Language == "" || p.Language == "en" }
 
 // Context holds what the rest of the book implies for one scene. Check takes
 // a stale or zero Context, and then only finds less.
-type Context struct{}
+type Context struct {
+	// Repeats maps the hash of a paragraph to the place where it first stood.
+	Repeats map[uint64]string `json:"repeats,omitempty"`
+	// PetPhrases maps the hash of a phrase to raise here to its count in the book.
+	PetPhrases map[uint32]int `json:"pet_phrases,omitempty"`
+	// Numbering says what is wrong with the number of the chapter that the scene opens.
+	Numbering string `json:"numbering,omitempty"`
+}
 
 // Learn reads a book's tallies.
 func Learn(in LearnInput) (Learned, error) {
 	if len(in.Tallies) != len(in.Outline.Scenes) {
 		return Learned{}, fmt.Errorf("%d tallies were given for %d scenes", len(in.Tallies), len(in.Outline.Scenes))
 	}
-	learned := Learned{Language: in.Language, Contexts: map[string]Context{}}
+	var profile Profile
+	votes := counts{}
 	for _, tally := range in.Tallies {
-		learned.Profile.Words += tally.Words
+		profile.Words += tally.Words
+		votes.add(tally.Languages)
+		profile.Marks.add(tally.Marks)
+		profile.Narration.add(tally.Narration)
+		profile.Echoes.merge(tally.Echoes)
+		profile.Lengths.merge(tally.Lengths)
+	}
+	profile.Language = learnLanguage(in.Language, votes, profile.Words)
+	profile.Glossary = learnGlossary(in, profile.Words)
+	profile.Aliases, profile.Traits = learnTraits(in)
+
+	learned := Learned{
+		Profile: profile, Contexts: map[string]Context{}, Language: profile.Language,
+		Notices: languageNotices(profile.Language), Names: profile.Glossary.cast(profile.Language),
+	}
+	repeats, pets, numbering := learnRepeats(in), learnPetPhrases(in, profile.Words), learnNumbering(in.Outline)
+	for i, scene := range in.Outline.Scenes {
+		if repeats[i] != nil || pets[i] != nil || numbering[i] != "" {
+			learned.Contexts[scene.ID] = Context{Repeats: repeats[i], PetPhrases: pets[i], Numbering: numbering[i]}
+		}
 	}
 	return learned, nil
+}
+
+// places names each scene for a message, by its chapter.
+func places(outline manuscript.Outline) []string {
+	titles := make(map[string]string, len(outline.Chapters))
+	for _, chapter := range outline.Chapters {
+		titles[chapter.ID] = chapter.Title
+	}
+	names := make([]string, len(outline.Scenes))
+	for i, scene := range outline.Scenes {
+		if names[i] = "an earlier scene"; titles[scene.ChapterID] != "" {
+			names[i] = "“" + titles[scene.ChapterID] + "”"
+		}
+	}
+	return names
 }

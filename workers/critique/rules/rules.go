@@ -8,17 +8,15 @@ import "github.com/galley/galley/artifacts/manuscript"
 
 // Version changes whenever the same input gives another result. It belongs in
 // the key of every cached Tally, Profile and finding.
-const Version = "1"
+const Version = "2"
 
 // rule is a catalogue entry with its implementation.
 type rule struct {
 	manuscript.Rule
-	// anyLanguage is true if the rule holds outside English too.
-	anyLanguage bool
-	check       func(*checker)
+	check func(*checker)
 }
 
-// Catalog lists every rule, errors first and hints last.
+// Catalog lists every rule, family by family.
 func Catalog() []manuscript.Rule {
 	catalog := make([]manuscript.Rule, len(table))
 	for i, rule := range table {
@@ -27,4 +25,15 @@ func Catalog() []manuscript.Rule {
 	return catalog
 }
 
-var table = [...]rule{doubledWord, unclosedQuote, placeholder}
+var table = [...]*rule{
+	&doubledWord, &typo, &aOrAn, &confusedWord,
+	&unclosedQuote, &unclosedBracket, &unclosedEmphasis,
+	&tagPunctuation, &tagCapital,
+	&missingStop, &missingSpace, &missingCapital, &strayPunctuation,
+	&mixedQuotes, &mixedDashes, &mixedSpelling,
+	&placeholder, &houseStyle,
+	&misspeltName, &repeatedParagraph, &chapterNumber, &tenseSlip, &personSlip, &traitConflict,
+	&echo, &petPhrase, &repeatedOpener, &crutchWord, &filterWord, &passiveVoice, &cliche,
+	&tagAdverb, &showyTag, &unattributedDialogue,
+	&monotony, &longSentence, &wordTarget,
+}

@@ -1,0 +1,152 @@
+package rules
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/workers/critique/rules/lexicon"
+)
+
+var misspeltName = rule{check: checkNames, Rule: manuscript.Rule{
+	ID: "misspelt-name", Category: manuscript.Continuity, Severity: manuscript.Warning, AnyLanguage: true,
+	Summary: "A rare name is one slip from a frequent one, or from one in the lore.",
+	Example: "Marisol knocked. Nobody let Marisol in, so Marisol waited. At dusk Marisol left, and Marsiol never came back.",
+}}
+
+func checkNames(c *checker) {
+	g, verdicts := &c.book.Glossary, map[string]string{}
+	for i := range c.tokens {
+		t := &c.tokens[i]
+		if !t.capital || t.class != 0 || t.opens && t.Level() >= lexicon.Uncommon || t.text == strings.ToUpper(t.text) || len(t.low) > longestWord || c.brokenOff(i) {
+			continue
+		}
+		word := t.stem()
+		meant, judged := verdicts[word]
+		if !judged {
+			meant = c.nearName(word)
+			verdicts[word] = meant
+		}
+		if meant == "" || t.Italic && t.Level() == lexicon.Unknown && c.strangeness(i, 3) > 0 {
+			continue
+		}
+		span, written := t.stemSpan(), g.written(meant)
+		if g.Accepted[meant] {
+			c.report(span, "“%s” is one slip from “%s”, which is in the lore or the word list.", c.Slice(span), written).suggest(written)
+		} else {
+			c.report(span, "“%s” is one slip from “%s”, which the book has %d times.", c.Slice(span), written, g.Names[meant]).suggest(written)
+		}
+	}
+}
+
+// nearName returns the name that a capitalised word was meant to be, or "".
+func (c *checker) nearName(word string) string {
+	g, typed := &c.book.Glossary, []rune(word)
+	if len(typed) < 3 || g.accepts(word) {
+		return ""
+	}
+	if c.cast == nil {
+		c.cast = g.frequentNames()
+	}
+	uses, entry := max(1, g.Names[word]), lexicon.Find(word)
+	best, bestUses := "", 0
+	for length := len(typed) - 1; length <= len(typed)+1; length++ {
+		for _, name := range c.cast[length] {
+			if name.uses < uses*3 || name.uses < bestUses || name.uses == bestUses && name.word > best {
+				continue
+			}
+			kind, at := slipBetween(typed, name.letters)
+			if kind != noSlip && (c.book.english() || kind >= stuttered && at < len(typed)-2) && name.explains(typed, uses, entry, kind, at) {
+				best, bestUses = name.word, name.uses
+			}
+		}
+	}
+	return best
+}
+
+type frequentName struct {
+	word    string
+	letters []rune
+	uses    int
+}
+
+// frequentNames groups by length the names that a slip could be meant for.
+func (g *glossary) frequentNames() map[int][]frequentName {
+	const fewestUses, vouchedFor = 3, 40
+	byLength := map[int][]frequentName{}
+	add := func(word string, uses int) {
+		if letters := []rune(word); len(letters) >= 3 && uses >= fewestUses {
+			byLength[len(letters)] = append(byLength[len(letters)], frequentName{word, letters, uses})
+		}
+	}
+	for word, uses := range g.Names {
+		// Lord, Beach and Italian are names only in passing.
+		if entry := lexicon.Find(word); entry.Level() >= lexicon.Familiar {
+			uses /= 3
+		}
+		add(word, uses)
+	}
+	for word, isName := range g.Accepted {
+		if isName {
+			add(word, g.Names[word]+vouchedFor)
+		}
+	}
+	return byLength
+}
+
+// explains reports whether typed is likelier a slip for the name than a name of its own.
+func (n frequentName) explains(typed []rune, uses int, entry lexicon.Entry, kind slip, at int) bool {
+	word := string(typed)
+	singular := n.word == word+"s" && (uses > 1 || len(typed) > 5 && n.uses < 40 || lexicon.Find(n.word).Is(lexicon.Plural))
+	if inflects(word, n.word) || inflects(n.word, word) && entry.Is(lexicon.Proper) || singular {
+		return false
+	}
+	if uses > 2 && kind < stuttered && (at >= len(typed)-1 || entry != 0) || strings.Count(word, "-") != strings.Count(n.word, "-") ||
+		strings.Trim(word, "ivxl") == "" {
+		return false // another form of the name, or a numeral
+	}
+	ratio := 3 // how many times as frequent the name must be
+	for _, sign := range [...]struct {
+		holds  bool
+		factor int
+	}{
+		{uses > 1, 3},
+		{uses > 2 && kind < stuttered, 2},
+		{entry.Is(lexicon.Proper), 4},
+		{entry.Is(lexicon.Proper) && (uses > 1 || kind == replaced) && len(typed) < 7, 4},
+		{entry.Level() >= lexicon.Known, 8},
+		{kind == replaced && len(typed) < 5, 3},
+		{entry.Is(lexicon.Proper) && kind < stuttered && at >= len(typed)-1, 3},
+		{kind == replaced && (!isVowel(typed[at]) || !isVowel(n.letters[at])), 2},
+		{at == 0 && kind != swapped, 8},
+		{len(n.letters) == 3 && kind < stuttered, 4},
+	} {
+		if sign.holds {
+			ratio *= sign.factor
+		}
+	}
+	return n.uses >= uses*ratio || unaccented(word) == unaccented(n.word) && uses == 1
+}
+
+// inflects reports whether a word is a name's plural, its feminine or its people.
+func inflects(word, name string) bool {
+	ending, ok := strings.CutPrefix(word, name)
+	switch {
+	case ok && ending != string(lastRune(name)):
+		return ending == "s" || ending == "a" || ending == "n" && lastRune(name) == 'a' || ending == "i"
+	case strings.HasSuffix(word, "men"), strings.HasSuffix(word, "man"):
+		return word[:len(word)-2] == name[:len(name)-2]
+	}
+	return false
+}
+
+func unaccented(word string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsMark(r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(word))
+}
