@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,6 +37,18 @@ func Words(text string) []string {
 		}
 	}
 	return words
+}
+
+// Counted writes a number with its noun, as in "1 scene" and "12,400 words".
+func Counted(n int, noun string) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	if n != 1 {
+		noun += "s"
+	}
+	return digits + " " + noun
 }
 
 func isAlphanumeric(r rune) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/galley/galley/ops/bench/books"
 	"github.com/galley/galley/ops/bench/delivery"
+	"github.com/galley/galley/ops/bench/evaluate"
 	"github.com/galley/galley/ops/bench/plugincall"
 	"github.com/galley/galley/ops/bench/readback"
 	"github.com/galley/galley/ops/bench/revision"
@@ -30,6 +31,7 @@ func benchmarks() []benchmark {
 		{"readback", "whether other programs read exported novels back word for word", readback.Run},
 		{"plugin-call", "a call in the Python sandbox, beside a cold python -I", plugincall.Run},
 		{"revision", "rewrites, analytics and search on a whole book", revision.Run},
+		{"evaluate", "the critique on clean novels, and on faults planted in them", evaluate.Run},
 	}
 }
 

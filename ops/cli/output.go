@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/prose"
 )
 
 // show prints value with --json, and otherwise calls forPeople.
@@ -67,17 +67,7 @@ func printable(text string) string {
 	}, text)
 }
 
-// counted writes a number with its noun, as in "1 scene" and "12,400 words".
-func counted(n int, noun string) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	if n != 1 {
-		noun += "s"
-	}
-	return digits + " " + noun
-}
+func counted(n int, noun string) string { return prose.Counted(n, noun) }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 

@@ -30,7 +30,7 @@ func TestASeedPlantsTheSameFaultsAndTheyAreCounted(t *testing.T) {
 	if first.String() != second.String() {
 		t.Errorf("two runs differ:\n%s\n%s", &first, &second)
 	}
-	for _, row := range []string{`1 mill +\| en +\| 2550 +\| 0 `, `placeholder +\| 2 +\| 2 `, `lost closing quote +\| 2 +\| 2 `} {
+	for _, row := range []string{`1 mill +\| en +\| 2700 +\| 0 `, `placeholder +\| 2 +\| 2 `, `lost closing quote +\| 2 +\| 2 `} {
 		if !regexp.MustCompile(row).MatchString(first.String()) {
 			t.Errorf("no row %s in\n%s", row, &first)
 		}

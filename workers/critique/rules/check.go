@@ -37,6 +37,17 @@ func Check(in CheckInput) ([][]manuscript.Finding, error) {
 	return findings, nil
 }
 
+// Judged lists the categories that a rubric's rules look at in a book.
+func Judged(rubric manuscript.Rubric, profile Profile) []manuscript.Category {
+	var categories []manuscript.Category
+	for _, rule := range choose(rubric, profile.english()) {
+		if !slices.Contains(categories, rule.Category) {
+			categories = append(categories, rule.Category)
+		}
+	}
+	return categories
+}
+
 // choose returns the rules that a rubric runs, with its severities and thresholds.
 func choose(rubric manuscript.Rubric, english bool) []rule {
 	var chosen []rule
@@ -57,9 +68,7 @@ type checker struct {
 	page
 	book   *Profile
 	rubric manuscript.Rubric
-	// cast is the frequent names by length, once a rule has needed them.
-	cast map[int][]frequentName
-	// banned is the rubric's phrases, likewise.
+	// banned is the rubric's phrases, once a rule has needed them.
 	banned  phrasebook
 	scene   manuscript.Scene
 	context Context

@@ -91,9 +91,14 @@ func (p *page) echoScores() histogram {
 	return scores
 }
 
-func checkEchoes(c *checker) {
+// echoBar is the score that an echo needs, for the book to have them at a rate per 10,000 words.
+func (p *Profile) echoBar(rate float64) int {
 	const faintest, shortestBook = 30, 5000
-	bar := max(faintest, c.book.Echoes.bar(int(c.rule.Threshold*float64(max(c.book.Words, shortestBook))/10000)))
+	return max(faintest, p.Echoes.bar(int(rate*float64(max(p.Words, shortestBook))/10000)))
+}
+
+func checkEchoes(c *checker) {
+	bar := c.book.echoBar(c.rule.Threshold)
 	for _, r := range c.resonances() {
 		if t := &c.tokens[r.again]; r.score >= bar {
 			c.report(t.Span, "“%s” echoes the same word %d words earlier.", t.text, r.again-r.first).related = []prose.Span{c.tokens[r.first].Span}

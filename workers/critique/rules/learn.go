@@ -21,7 +21,7 @@ type LearnInput struct {
 // Learned is what a book shows of itself.
 type Learned struct {
 	Profile Profile `json:"profile"`
-	// Contexts is keyed by scene id, and lacks the scenes that need none.
+	// Contexts is keyed by scene id.
 	Contexts map[string]Context  `json:"contexts"`
 	Notices  []manuscript.Notice `json:"notices"`
 	// Language is the primary subtag of the language that the book is in.
@@ -43,6 +43,9 @@ type Profile struct {
 	Aliases map[string]string `json:"aliases,omitempty"`
 	Echoes  histogram         `json:"echoes,omitempty"`
 	Lengths histogram         `json:"lengths,omitempty"`
+
+	// frequent is the frequent names by length, once they have been needed.
+	frequent map[int][]frequentName
 }
 
 func (p *Profile) english() bool { return p.Language == "" || p.Language == "en" }
@@ -56,6 +59,9 @@ type Context struct {
 	PetPhrases map[uint32]int `json:"pet_phrases,omitempty"`
 	// Numbering says what is wrong with the number of the chapter that the scene opens.
 	Numbering string `json:"numbering,omitempty"`
+	// Stamp changes when the book comes to imply something else for the scene,
+	// and not with every count. Until then its findings need no new Check.
+	Stamp string `json:"stamp,omitempty"`
 }
 
 // Learn reads a book's tallies.
@@ -82,10 +88,11 @@ func Learn(in LearnInput) (Learned, error) {
 		Notices: languageNotices(profile.Language), Names: profile.Glossary.cast(profile.Language),
 	}
 	repeats, pets, numbering := learnRepeats(in), learnPetPhrases(in, profile.Words), learnNumbering(in.Outline)
+	stamper := newStamper(&profile)
 	for i, scene := range in.Outline.Scenes {
-		if repeats[i] != nil || pets[i] != nil || numbering[i] != "" {
-			learned.Contexts[scene.ID] = Context{Repeats: repeats[i], PetPhrases: pets[i], Numbering: numbering[i]}
-		}
+		context := Context{Repeats: repeats[i], PetPhrases: pets[i], Numbering: numbering[i]}
+		context.Stamp = stamper.stamp(in.Tallies[i], context)
+		learned.Contexts[scene.ID] = context
 	}
 	return learned, nil
 }

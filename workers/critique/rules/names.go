@@ -26,7 +26,7 @@ func checkNames(c *checker) {
 		word := t.stem()
 		meant, judged := verdicts[word]
 		if !judged {
-			meant = c.nearName(word)
+			meant = c.book.nearName(word)
 			verdicts[word] = meant
 		}
 		if meant == "" || t.Italic && t.Level() == lexicon.Unknown && c.strangeness(i, 3) > 0 {
@@ -36,29 +36,29 @@ func checkNames(c *checker) {
 		if g.Accepted[meant] {
 			c.report(span, "“%s” is one slip from “%s”, which is in the lore or the word list.", c.Slice(span), written).suggest(written)
 		} else {
-			c.report(span, "“%s” is one slip from “%s”, which the book has %d times.", c.Slice(span), written, g.Names[meant]).suggest(written)
+			c.report(span, "“%s” is one slip from “%s”, which the book has far more often.", c.Slice(span), written).suggest(written)
 		}
 	}
 }
 
 // nearName returns the name that a capitalised word was meant to be, or "".
-func (c *checker) nearName(word string) string {
-	g, typed := &c.book.Glossary, []rune(word)
+func (p *Profile) nearName(word string) string {
+	g, typed := &p.Glossary, []rune(word)
 	if len(typed) < 3 || g.accepts(word) {
 		return ""
 	}
-	if c.cast == nil {
-		c.cast = g.frequentNames()
+	if p.frequent == nil {
+		p.frequent = g.frequentNames()
 	}
 	uses, entry := max(1, g.Names[word]), lexicon.Find(word)
 	best, bestUses := "", 0
 	for length := len(typed) - 1; length <= len(typed)+1; length++ {
-		for _, name := range c.cast[length] {
+		for _, name := range p.frequent[length] {
 			if name.uses < uses*3 || name.uses < bestUses || name.uses == bestUses && name.word > best {
 				continue
 			}
 			kind, at := slipBetween(typed, name.letters)
-			if kind != noSlip && (c.book.english() || kind >= stuttered && at < len(typed)-2) && name.explains(typed, uses, entry, kind, at) {
+			if kind != noSlip && (p.english() || kind >= stuttered && at < len(typed)-2) && name.explains(typed, uses, entry, kind, at) {
 				best, bestUses = name.word, name.uses
 			}
 		}

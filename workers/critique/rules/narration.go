@@ -81,7 +81,9 @@ func count(holds bool) int {
 func (p *page) isFirstPerson(i int) bool {
 	switch t := &p.tokens[i]; t.low {
 	case "i":
-		return t.capital && !(p.near(i, -1).capital && p.near(i, -1).class == 0 && (p.near(i, -1).named() || p.near(i, -1).Is(lexicon.Proper))) && p.near(i, 1) != &nothing || t.capital && speaks(p.near(i, -1))
+		before := p.near(i, -1)
+		numeral := before.named() || before.capital && before.Is(lexicon.Proper) // Charles I
+		return t.capital && (!numeral && p.near(i, 1) != &nothing || speaks(before))
 	case "me", "my", "myself", "i'm", "i'd", "i've", "i'll":
 		return true
 	}
@@ -214,7 +216,7 @@ func (c *checker) reportPresent(i int, alone bool) {
 	person := doer.is("he she") || doer.capital && c.book.Glossary.Names[doer.low] >= 3
 	tagged := at > i || at > 0 && c.tokens[at-1].Voice == prose.Dialogue && doer.paragraph == c.tokens[at-1].paragraph
 	switch {
-	case doer.is("i we") && t.is(timeless) && !tagged, !person && !tagged && !(leads && alone), !leads && !tagged && !alone:
+	case doer.is("i we") && t.is(timeless) && !tagged, !tagged && !person && (!leads || !alone), !tagged && !leads && !alone:
 	case t.class == 0 && (person || tagged) && leads && alone && c.book.Narration.Past >= 5*c.book.Narration.Present || tagged && alone:
 		c.report(c.span(min(at, i), max(at, i)), "“%s” is in the present tense, and the scene is told in the past.", t.text)
 	default:

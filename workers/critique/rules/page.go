@@ -53,8 +53,8 @@ func (p *page) read(source string) {
 				t.joined = true
 			} else if t.opens = strings.ContainsAny(gap, ".!?…:“‘\"'«»„(["); i > paragraph.Words.From {
 				t.joined = strings.TrimFunc(gap, isBlank) == "" && strings.ContainsFunc(gap, unicode.IsSpace)
-				t.opens = t.opens && !(gap == ". " && prose.IsTitle(p.tokens[i-1].text)) ||
-					paragraph.Verse && strings.Contains(gap, "\n")
+				titled := gap == ". " && prose.IsTitle(p.tokens[i-1].text)
+				t.opens = t.opens && !titled || paragraph.Verse && strings.Contains(gap, "\n")
 			}
 		}
 	}

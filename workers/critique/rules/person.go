@@ -41,15 +41,30 @@ func (c *checker) checkThirdPerson(wholeBook bool) {
 	for n, i := range slips {
 		const apart = 40 // words
 		alone := (n == 0 || i-slips[n-1] > apart) && (n+1 == len(slips) || slips[n+1]-i > apart)
-		t, sentence, verb := &c.tokens[i], c.sentenceOf(i), c.verbAfter(i)
-		acts := t.low == "i" && verb >= 0 && c.tenseAt(verb) == cmp.Or(c.book.Narration.tense(), past) && !c.tokens[verb].is(timeless) &&
-			!(c.near(i, -1).low == "as" && c.tokens[verb].is("said mentioned hinted") && c.near(verb, 1).class&(article|object) == 0)
-		aside := t.low == "i" && !acts && !speaks(c.near(i, -1)) && !(verb >= 0 && (c.tokens[verb].is("could would couldn't wouldn't") || c.tokens[verb].Is(lexicon.Past))) || t.in(contraction) && t.low != "i'd"
+		t, sentence := &c.tokens[i], c.sentenceOf(i)
+		acts, aside := false, t.in(contraction) && t.low != "i'd"
+		if t.low == "i" {
+			acts, aside = c.narratorActs(i)
+		}
 		if c.isThought(sentence) || aside || !alone && !acts {
 			continue
 		}
 		c.report(t.Span, "“%s” is in the first person, and the scene is told in the third.", t.text).doubt(!acts || !alone || !wholeBook)
 	}
+}
+
+// narratorActs reports whether the "I" at word i takes part in the scene, or only remarks on it.
+func (c *checker) narratorActs(i int) (acts, aside bool) {
+	at := c.verbAfter(i)
+	if at < 0 {
+		return false, !speaks(c.near(i, -1))
+	}
+	verb := &c.tokens[at]
+	if c.near(i, -1).low == "as" && verb.is("said mentioned hinted") && !c.near(at, 1).in(article|object) {
+		return false, true
+	}
+	acts = c.tenseAt(at) == cmp.Or(c.book.Narration.tense(), past) && !verb.is(timeless)
+	return acts, !acts && !verb.Is(lexicon.Past) && !verb.is("could would couldn't wouldn't") && !speaks(c.near(i, -1))
 }
 
 // checkFirstPerson finds the narrator called by name, or by a pronoun that nobody else can answer to.
@@ -100,7 +115,7 @@ func (c *checker) couldBe(i int) (man, woman bool) {
 
 // sexOf is 1 or -1 if the first pronoun soon after the name at i is "he" or "she", and otherwise 0.
 func (p *page) sexOf(i int) int {
-	for j := i + 1; j < min(p.paragraphOf(i).Words.To, i+12) && !(p.tokens[j].named() && j > i+1); j++ {
+	for j := i + 1; j < min(p.paragraphOf(i).Words.To, i+12) && (j == i+1 || !p.tokens[j].named()); j++ {
 		if t := &p.tokens[j]; gender(t) != 0 && t.Voice == p.tokens[i].Voice && t.low != "him" {
 			return 2*count(gender(t) == 'm') - 1
 		}

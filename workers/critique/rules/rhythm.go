@@ -91,10 +91,13 @@ func (p *page) sentenceLengths() histogram {
 	return lengths
 }
 
+// unusualLength is one that few of the book's sentences reach.
+func (p *Profile) unusualLength() int { return 10 * p.Lengths.bar(3+p.Words/4000) }
+
 func checkSentenceLength(c *checker) {
 	limit := int(c.rule.Threshold)
 	if c.rubric.Rules[c.rule.ID].Threshold == 0 {
-		limit = max(limit, 10*c.book.Lengths.bar(3+c.book.Words/4000))
+		limit = max(limit, c.book.unusualLength())
 	}
 	for _, sentence := range c.Sentences {
 		if sentence.Words.Len() >= limit && c.isNarration(sentence) {

@@ -280,3 +280,15 @@ func BenchmarkCheckScene(b *testing.B) {
 		}
 	}
 }
+
+func TestAStampChangesOnlyWhereAnEditMatters(t *testing.T) {
+	t.Parallel()
+	stamps := func(first string) (second, third string) {
+		contexts := draft{text: first + "\n\n* * *\n\nWren had grey eyes.\n\n* * *\n\nThe ferry left."}.learn(t).Contexts
+		return contexts["sc1"].Stamp, contexts["sc2"].Stamp
+	}
+	second, third := stamps("Wren had grey eyes. She woke.")
+	if again, other := stamps("Wren had blue eyes. She slept late."); again == second || other != third {
+		t.Errorf("the stamps were %s and %s, and are %s and %s", second, third, again, other)
+	}
+}

@@ -44,7 +44,7 @@ func (c *checker) checkSpelling(i int, span prose.Span) {
 	entry := lexicon.Find(word)
 	if len(word) < 3 || len(word) > longestWord || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) ||
 		entry.Level() > lexicon.Uncommon || g.accepts(word) || c.clipped(i) || c.brokenOff(i) || listed("twould twere twill twas", word) ||
-		t.capital && (entry.Is(lexicon.Proper) || g.Names[word] > 0 || c.nearName(word) != "") {
+		t.capital && (entry.Is(lexicon.Proper) || g.Names[word] > 0 || c.book.nearName(word) != "") {
 		return
 	}
 	guess := guessAt(word)

@@ -1,0 +1,147 @@
+// Package critique has the local rules read a project's scenes, and keeps their
+// findings current. A book is read in runs of scenes, on any workers, and a
+// scene is read again only when it, its rubric or what the book implies for it
+// has changed.
+package critique
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/galley/galley/artifacts/findings"
+	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/plugin"
+	"github.com/galley/galley/artifacts/store"
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/queue/tasks"
+	"github.com/galley/galley/sandbox"
+	"github.com/galley/galley/workers/critique/rules"
+)
+
+var (
+	surveyEngine = sandbox.NewEngine("critique.survey", surveyEncoded)
+	learnEngine  = sandbox.NewEngine("critique.learn", learnEncoded)
+	checkEngine  = sandbox.NewEngine("critique.check", rules.Check)
+)
+
+// Engines lists what the service runs in a subprocess.
+func Engines() []sandbox.Runnable { return []sandbox.Runnable{surveyEngine, learnEngine, checkEngine} }
+
+// Service handles critiques.
+type Service struct {
+	Store       *store.Store
+	Findings    *findings.Store
+	Queue       *queue.Queue
+	Quick, Bulk *sandbox.Pool
+	// Readers take their turn in every Critique, after the local rules.
+	Readers []Reader
+}
+
+// Reader adds findings with Service.Put, and its account to the result. It may
+// suspend the handler, and is then called again.
+type Reader func(ctx context.Context, batch Batch, result *tasks.Critiqued) error
+
+// Batch is what a Critique reads.
+type Batch struct {
+	Task   tasks.Critique
+	View   *history.View
+	Scenes []manuscript.OutlineScene
+	Rubric manuscript.Rubric
+}
+
+// Register gives a worker the service's handlers.
+func (s *Service) Register(w *queue.Worker) {
+	queue.Handle(w, s.Critique)
+	queue.Handle(w, s.refresh)
+	queue.Handle(w, s.saved)
+	queue.Handle(w, s.surveyScenes)
+	queue.Handle(w, s.checkScenes)
+}
+
+// Critique reads scenes as they are when the job first runs.
+func (s *Service) Critique(ctx context.Context, task tasks.Critique) (result tasks.Critiqued, err error) {
+	r, err := s.pinned(ctx, task.Lane())
+	if err != nil {
+		return result, err
+	}
+	r.asked, r.named = true, task.Rubric
+	batch := Batch{Task: task, View: r.view}
+	if batch.Scenes, err = r.outline.Select(task.SceneIDs); err != nil {
+		return result, err
+	}
+	if batch.Rubric, err = r.rubric(ctx, task.Rubric); err != nil {
+		return result, err
+	}
+	queue.Expect(ctx, "scenes", len(batch.Scenes))
+	result = tasks.Critiqued{SnapshotID: r.view.SnapshotID(), Rubric: batch.Rubric.ID, Scenes: len(batch.Scenes), Plugins: []plugin.Run{}}
+	if result.Read, err = r.update(ctx, batch.Scenes); err != nil {
+		return result, err
+	}
+	book, err := s.Findings.Book(ctx, r.view.ProjectID())
+	if err != nil {
+		return result, err
+	}
+	result.Language, result.Notices = book.Language, append([]manuscript.Notice{}, book.Notices...)
+	for _, reader := range s.Readers {
+		if err := reader(ctx, batch, &result); err != nil {
+			return result, err
+		}
+	}
+	sheets, err := s.Findings.Sheets(ctx, r.view, batch.Scenes)
+	chapters := map[string]bool{}
+	for _, scene := range batch.Scenes {
+		result.Words, chapters[scene.ChapterID] = result.Words+scene.Words, true
+	}
+	if result.Chapters, result.Summary = len(chapters), findings.Summarise(sheets); len(task.SceneIDs) == 0 {
+		result.Chapters = len(r.outline.Chapters)
+	}
+	return result, err
+}
+
+// Put stores sets that were made from a view, and tells subscribers.
+func (s *Service) Put(ctx context.Context, view *history.View, sets ...*findings.Set) error {
+	if len(sets) == 0 {
+		return nil
+	}
+	if err := s.Findings.Put(ctx, view, sets...); err != nil {
+		return err
+	}
+	return s.Queue.Publish(ctx, view.ProjectID(), findings.Changed, findings.NewsOf(sets...))
+}
+
+// FindingsAt returns the open findings of scenes of any snapshot, or of all its
+// scenes. It checks those that have none stored, and leaves the project's
+// current findings as they are.
+func (s *Service) FindingsAt(ctx context.Context, view *history.View, sceneIDs []string) ([]manuscript.Finding, error) {
+	r, err := s.newReading(ctx, view, queue.Bulk)
+	if err != nil {
+		return nil, err
+	}
+	r.passing = true
+	scenes, err := r.outline.Select(sceneIDs)
+	if err != nil {
+		return nil, err
+	}
+	sheets, err := s.Findings.Sheets(ctx, view, scenes)
+	var pending []manuscript.OutlineScene
+	for _, sheet := range sheets {
+		if sheet.Pending() {
+			pending = append(pending, sheet.Scene)
+		}
+	}
+	if err != nil || pending == nil {
+		return findings.Open(sheets), err
+	}
+	var made []*findings.Set
+	for _, run := range runsOf(pending) {
+		sets, err := r.check(ctx, run)
+		if err != nil {
+			return nil, err
+		}
+		made = append(made, sets...)
+	}
+	err = s.Findings.Settle(ctx, view, made...)
+	sheets, readErr := s.Findings.Sheets(ctx, view, scenes, made...)
+	return findings.Open(sheets), cmp.Or(err, readErr)
+}
