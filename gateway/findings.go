@@ -110,9 +110,9 @@ func checkRubricExists(ctx context.Context, view *history.View, id string) error
 // sheets reads current findings. Those that should be there and are not, because
 // the cache or Redis was lost, are made again in the background.
 func (g *Gateway) sheets(ctx context.Context, view *history.View, sceneIDs []string) ([]findings.Sheet, error) {
-	sheets, err := g.Findings.Select(ctx, view, sceneIDs...)
+	sheets, err := g.findings.Select(ctx, view, sceneIDs...)
 	const grace = 10 * time.Second // for the critique that follows a change
-	if err == nil && slices.ContainsFunc(sheets, findings.Sheet.Pending) && time.Since(view.At) > grace {
+	if err == nil && slices.ContainsFunc(sheets, findings.Sheet.Pending) && time.Since(view.Entry.At) > grace {
 		g.refreshFindings(ctx, view, func(a policy.Automations) bool { return a.CritiqueOnSave && a.CritiqueOnImport })
 	}
 	return sheets, err
@@ -162,7 +162,7 @@ func (g *Gateway) summariseFindings(ctx context.Context, in *OfScenes) (Findings
 		if err != nil {
 			return FindingsSummary{}, err
 		}
-		book, err := g.Findings.Book(ctx, in.ProjectID)
+		book, err := g.findings.Book(ctx, in.ProjectID)
 		summary := FindingsSummary{findings.Summarise(sheets), book.Language, append([]manuscript.Notice{}, book.Notices...), make([]SceneSummary, len(sheets))}
 		for i, sheet := range sheets {
 			summary.Scenes[i] = SceneSummary{sheet.Scene.ID, sheet.Scene.Version, sheet.Pending(), findings.Summarise(sheets[i : i+1])}
@@ -177,7 +177,7 @@ func (g *Gateway) dismissFinding(ctx context.Context, in *dismissalRequest) (mad
 		asked.Reason = in.Body.Reason
 	}
 	_, err = g.commit(ctx, in.ProjectID, "", func(d *history.Draft) (err error) {
-		made, err = g.Findings.Dismiss(ctx, d, asked)
+		made, err = g.findings.Dismiss(ctx, d, asked)
 		return err
 	})
 	return made, err

@@ -11,7 +11,9 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/findings"
 	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/policy"
 	"github.com/galley/galley/artifacts/store"
 	"github.com/galley/galley/gateway/web"
@@ -29,6 +31,8 @@ type Options struct {
 	Queue    *queue.Queue
 	Log      *zap.Logger
 	Version  string
+	// Rules is the catalogue of the local critique.
+	Rules []manuscript.Rule
 
 	// PublicURL is the address that browsers use, if a proxy stands in front.
 	PublicURL string
@@ -39,6 +43,7 @@ type Options struct {
 // Gateway is an http.Handler.
 type Gateway struct {
 	Options
+	findings  *findings.Store
 	mux       *http.ServeMux
 	endpoints []endpoint
 	jobKinds  map[string]jobKind
@@ -57,6 +62,7 @@ func New(options Options) *Gateway {
 	shapeHumaErrors()
 	g := &Gateway{Options: options, mux: http.NewServeMux(), jobKinds: map[string]jobKind{}, uploads: make(chan struct{}, maxUploads)}
 	g.draining, g.drain = context.WithCancel(context.Background())
+	g.findings = findings.NewStore(g.Store)
 	g.routes()
 	g.mux.HandleFunc(Prefix+"/", g.unknownRoute)
 	web.Mount(g.mux)
@@ -84,6 +90,9 @@ func (g *Gateway) routes() {
 	g.verificationRoutes()
 	g.metadataRoutes()
 	g.importRoutes()
+	g.findingRoutes()
+	g.rubricRoutes()
+	g.loreRoutes()
 	g.noteRoutes()
 	g.boundaryRoutes()
 	g.preflightRoutes()

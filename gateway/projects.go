@@ -115,7 +115,10 @@ func (g *Gateway) patchProject(ctx context.Context, in *projectPatch) (Project, 
 		delete(in.Body, fact) // So that what was read can be sent back.
 	}
 	dropSpending(in.Body)
-	_, err := policy.UpdateSettings(ctx, g.Store, in.ProjectID, func(s *policy.Settings) error { return s.Merge(in.Body) })
+	err := g.chooseRubric(ctx, in.ProjectID, in.Body, func() error {
+		_, err := policy.UpdateSettings(ctx, g.Store, in.ProjectID, func(s *policy.Settings) error { return s.Merge(in.Body) })
+		return err
+	})
 	if err != nil {
 		return Project{}, err
 	}

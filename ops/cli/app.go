@@ -30,6 +30,7 @@ var errQuiet = errors.New("failed")
 func commands() []*cli.Command {
 	return []*cli.Command{
 		upCommand(),
+		critiqueCommand(),
 		exportCommand(),
 		importCommand(),
 		rewriteCommand(),

@@ -29,6 +29,7 @@ func critiqueCommand() *cli.Command {
 			"galley critique draft.md", "galley critique draft.docx --hints --rubric line-edit", "galley critique --project tidewater --fail-on error"),
 		Flags: []cli.Flag{
 			projectFlag(),
+			pluginFlag(),
 			&cli.BoolFlag{Name: "hints", Usage: "print the hints too", DisableDefaultText: true},
 			&cli.StringFlag{Name: "rubric", Usage: "proofread, line-edit, full, the `ID` of the project's own, or for a file a rubric's .json"},
 			&cli.StringFlag{Name: "words", Usage: "for a file, a `FILE` of words to accept, one to a line"},
@@ -73,6 +74,7 @@ func runCritique(c *call) error {
 		return err
 	}
 	c.notices(report.Notices)
+	c.pluginRuns(report.Plugins)
 	if err := c.show(report, func() { c.printCritique(book, report) }); err != nil {
 		return err
 	}
@@ -121,6 +123,7 @@ func (c *call) critique(book subject, task tasks.Critique) (report critiqueRepor
 		return report, err
 	}
 	report.Notices = slices.Insert(report.Notices, 0, book.imported.Notices...)
+	report.Plugins = book.withRuns(report.Plugins)
 	query := url.Values{"scene_id": task.SceneIDs}
 	if c.Bool("json") {
 		var summary gateway.FindingsSummary

@@ -11,6 +11,7 @@ import (
 
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/gateway"
+	"github.com/galley/galley/workers/critique/rules"
 )
 
 // Listen opens the gateway's address.
@@ -35,7 +36,7 @@ func (s *Stack) URL(listener net.Listener) string {
 func (s *Stack) RunGateway(ctx context.Context, listener net.Listener) error {
 	door := gateway.New(gateway.Options{
 		Store: s.Store, Projects: s.Projects, Tokens: s.Tokens, Queue: s.Queue, Log: s.Log, Version: Version(),
-		PublicURL: s.Config.PublicURL, Origins: s.Config.Origins,
+		PublicURL: s.Config.PublicURL, Origins: s.Config.Origins, Rules: rules.Catalog(),
 	})
 	defer door.Close()
 	server := &http.Server{

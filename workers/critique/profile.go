@@ -149,7 +149,7 @@ func (r *reading) unsurveyed(ctx context.Context) ([][]string, error) {
 		used[key] = true
 	}
 	// One that was made after this snapshot may be a newer version's.
-	gone := slices.DeleteFunc(objects, func(o store.Object) bool { return used[o.Key] || o.Modified.After(r.view.At) })
+	gone := slices.DeleteFunc(objects, func(o store.Object) bool { return used[o.Key] || o.Modified.After(r.view.Entry.At) })
 	return runsOf(missing), store.Each(ctx, gone, func(ctx context.Context, _ int, o store.Object) error { return r.Store.Delete(ctx, o.Key) })
 }
 

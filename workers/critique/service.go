@@ -7,6 +7,7 @@ package critique
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/galley/galley/artifacts/findings"
 	"github.com/galley/galley/artifacts/history"
@@ -94,7 +95,7 @@ func (s *Service) Critique(ctx context.Context, task tasks.Critique) (result tas
 		result.Words, chapters[scene.ChapterID] = result.Words+scene.Words, true
 	}
 	if result.Chapters, result.Summary = len(chapters), findings.Summarise(sheets); len(task.SceneIDs) == 0 {
-		result.Chapters = len(r.outline.Chapters)
+		result.Chapters = r.outline.ChapterCount()
 	}
 	return result, err
 }
@@ -108,6 +109,34 @@ func (s *Service) Put(ctx context.Context, view *history.View, sets ...*findings
 		return err
 	}
 	return s.Queue.Publish(ctx, view.ProjectID(), findings.Changed, findings.NewsOf(sets...))
+}
+
+// Replace makes found all that a reader has to say of a batch's scenes. It
+// stores nothing for a scene that has no findings from the reader and had none.
+func (s *Service) Replace(ctx context.Context, batch Batch, reader findings.Reader, found []manuscript.Finding) error {
+	current, err := s.Findings.Current(ctx, batch.View, batch.Scenes)
+	if err != nil {
+		return err
+	}
+	byScene := map[string][]manuscript.Finding{}
+	for _, f := range found {
+		byScene[f.SceneID] = append(byScene[f.SceneID], f)
+	}
+	ids := slices.DeleteFunc(manuscript.Outline{Scenes: batch.Scenes}.SceneIDs(), func(id string) bool {
+		return byScene[id] == nil && current[id][reader] == nil
+	})
+	if len(ids) == 0 {
+		return nil
+	}
+	scenes, err := batch.View.Scenes(ctx, ids)
+	if err != nil {
+		return err
+	}
+	sets := make([]*findings.Set, len(scenes))
+	for i, scene := range scenes {
+		sets[i] = findings.NewSet(reader, scene, byScene[scene.ID])
+	}
+	return s.Put(ctx, batch.View, sets...)
 }
 
 // FindingsAt returns the open findings of scenes of any snapshot, or of all its

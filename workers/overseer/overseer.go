@@ -9,6 +9,7 @@ import (
 	"github.com/galley/galley/queue"
 	"github.com/galley/galley/sandbox"
 	"github.com/galley/galley/workers/analytics"
+	"github.com/galley/galley/workers/critique"
 	"github.com/galley/galley/workers/export"
 	"github.com/galley/galley/workers/ingest"
 	"github.com/galley/galley/workers/overseer/memory"
@@ -39,6 +40,7 @@ type Options struct {
 // Overseer holds the services of one worker.
 type Overseer struct {
 	Options
+	critique  *critique.Service
 	export    *export.Service
 	router    *router.Router
 	memory    memory.Host
@@ -53,6 +55,7 @@ type Overseer struct {
 func Engines() []sandbox.Runnable {
 	engines := export.Engines()
 	engines = append(engines, ingest.Engines()...)
+	engines = append(engines, critique.Engines()...)
 	engines = append(engines, plugins.Engine())
 	engines = append(engines, rewrite.Engines()...)
 	engines = append(engines, analytics.Engines()...)
@@ -63,7 +66,8 @@ func Engines() []sandbox.Runnable {
 // New composes the services. It starts nothing and does no I/O.
 func New(options Options) *Overseer {
 	o := &Overseer{Options: options}
-	o.export = &export.Service{Pool: o.Bulk, Hook: o.onExport}
+	o.critique = o.newCritique()
+	o.export = &export.Service{Pool: o.Bulk, Findings: o.critique.FindingsAt, Hook: o.onExport}
 	o.router, o.memory = router.New(o.Models, o.Store), memory.Host{Store: o.Store, Projects: o.Projects, Queue: o.Queue}
 	o.composePlugins()
 	o.ingest = &ingest.Service{Pool: o.Bulk}
@@ -81,6 +85,7 @@ func (o *Overseer) Register(w *queue.Worker) {
 	o.registerMemory(w)
 	queue.Handle(w, o.preflight)
 	queue.Handle(w, o.importBook)
+	o.critique.Register(w)
 	o.plugins.Register(w)
 	queue.Handle(w, o.rewrite.Rewrite)
 	queue.Handle(w, o.analytics.Analytics)

@@ -2,7 +2,9 @@ package overseer
 
 import (
 	"context"
+	"slices"
 
+	"github.com/galley/galley/artifacts/findings"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/proposal"
@@ -18,14 +20,26 @@ func (o *Overseer) desk() proposal.Desk {
 
 func (o *Overseer) newRewrite() *rewrite.Service {
 	return &rewrite.Service{Desk: o.desk(), Quick: o.Quick, Bulk: o.Bulk, Instruct: o.instruct, Review: o.plugins.Review,
-		Findings: func(context.Context, *history.View, []manuscript.OutlineScene) ([]manuscript.Finding, error) {
-			return nil, nil
+		Findings: func(ctx context.Context, view *history.View, scenes []manuscript.OutlineScene) ([]manuscript.Finding, error) {
+			return o.critique.FindingsAt(ctx, view, manuscript.Outline{Scenes: scenes}.SceneIDs())
 		}}
 }
 
 func (o *Overseer) newAnalytics() *analytics.Service {
-	return &analytics.Service{Store: o.Store, Pool: o.Quick,
-		Findings: func(context.Context, *history.View) (*story.OpenFindings, int, error) { return nil, 0, nil }}
+	return &analytics.Service{Store: o.Store, Pool: o.Quick, Findings: o.countFindings}
+}
+
+func (o *Overseer) countFindings(ctx context.Context, view *history.View) (open *story.OpenFindings, dismissed int, err error) {
+	sheets, err := o.critique.Findings.Select(ctx, view)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !slices.ContainsFunc(sheets, findings.Sheet.Pending) {
+		counts := findings.Summarise(sheets).Counts
+		open = &story.OpenFindings{Errors: counts.Error, Warnings: counts.Warning, Hints: counts.Hint}
+	}
+	dismissals, err := findings.Dismissals(ctx, view)
+	return open, len(dismissals), err
 }
 
 func (o *Overseer) sampleFindings(ctx context.Context, entry history.Entry) error {
