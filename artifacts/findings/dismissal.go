@@ -10,10 +10,9 @@ import (
 	"github.com/galley/galley/artifacts/manuscript"
 )
 
-const (
-	dismissals    history.Shelf[Dismissal] = "dismissals"
-	maxDismissals                          = 20_000
-)
+const dismissals history.Shelf[Dismissal] = "dismissals"
+
+const maxDismissals = 20_000
 
 // Dismissal is an author's word that a finding is no fault. Restoring text does not undo it.
 type Dismissal struct {

@@ -150,7 +150,8 @@ candidates:
 		}
 		for n, word := range phrase.words[1:] {
 			t := &p.tokens[i+1+n]
-			if t.low != word && !(word == "one's" && t.in(possessive)) || t.opens && len(p.gap(i+1+n)) > 1 && t.capital {
+			fits := t.low == word || word == "one's" && t.in(possessive)
+			if !fits || t.opens && len(p.gap(i+1+n)) > 1 && t.capital {
 				continue candidates
 			}
 		}

@@ -60,7 +60,8 @@ func (c *checker) mayOwn(i int) bool {
 			return false
 		case t.capital, !t.Is(anyNoun | anyModifier | lexicon.Past | lexicon.Present), strings.Contains(t.low, "-"), t.Is(lexicon.Gerund), t.low == "own":
 			return true
-		case t.Is(anyNoun) && !(n == 1 && c.startsClause(i) && !t.Is(lexicon.MostlyNoun) && t.Is(lexicon.Adjective|lexicon.Past) && !c.verbFollows(i+1)):
+		case n == 1 && c.startsClause(i) && !t.Is(lexicon.MostlyNoun) && t.Is(lexicon.Adjective|lexicon.Past) && !c.verbFollows(i+1): // "Its cold."
+		case t.Is(anyNoun):
 			return true
 		}
 	}
@@ -183,9 +184,9 @@ func (c *checker) thereOwns(i int) bool {
 		return false // that there dog
 	case before == &nothing && !c.near(i+distance, 1).tensed() && !c.near(i+distance, 1).is("of and") && !noun.Is(lexicon.Plural):
 		return false
-	case governed && next.class == 0 && !(next.mannered() && distance == 0) && next != &nothing && (!next.tensed() || distance > 0):
+	case governed && next.class == 0 && (!next.mannered() || distance > 0) && next != &nothing && (!next.tensed() || distance > 0):
 		return !next.is("having seeming")
-	case distance == 0 || next.is(existential) || noun.is(timeNouns) && !(before.in(preposition) || next.is("first last")):
+	case distance == 0 || next.is(existential) || noun.is(timeNouns) && !before.in(preposition) && !next.is("first last"):
 		return false
 	case before.in(be) && (c.near(i, -1).opens || c.near(i, -2) == &nothing || c.near(i, -2).in(conjunction|question|modal)),
 		before.is("here and") && c.clauseHas(i, "here"):
@@ -194,7 +195,7 @@ func (c *checker) thereOwns(i int) bool {
 		return before.in(preposition) && !before.is("in over from") && noun.surelyNoun()
 	}
 	located := before.is("stood stand standing stands sat sit sitting sits lay lie lying stay stayed went go goes going got get been lived live over out down up")
-	return noun.surelyNoun() && !(located && (distance > 1 || !noun.Is(lexicon.Plural))) || distance == 1 && !located && !next.Is(anyModifier) &&
+	return noun.surelyNoun() && (!located || distance == 1 && noun.Is(lexicon.Plural)) || distance == 1 && !located && !next.Is(anyModifier) &&
 		(before.in(preposition) || before.Is(lexicon.MostlyVerb) && !next.tensed() || c.near(i, 2).tensed())
 }
 

@@ -79,7 +79,7 @@ func (p *page) subjectAt(i int) int {
 	case t.in(subject | indefinite):
 		return i
 	case t.in(article|possessive) || t.is("one another"):
-		for n := 1; n <= 4 && p.near(i, n) != &nothing && p.near(i, n).class == 0 && !(n > 1 && (speaks(p.near(i, n)) || p.near(i, n).mannered())); n++ {
+		for n := 1; n <= 4 && p.near(i, n) != &nothing && p.near(i, n).class == 0 && (n == 1 || !speaks(p.near(i, n)) && !p.near(i, n).mannered()); n++ {
 			end++
 		}
 		if end == i {

@@ -124,7 +124,7 @@ func (p *page) colourOf(i int, feature string) (value string, first, last int) {
 			return t.low, i - n, i
 		}
 	}
-	if !p.near(i, 1).is("were was are is shone gleamed seemed looked flashed glittered glowed") && !(p.tail(i) == ", " && shades(feature, p.tokens[i+1].low) != nil) {
+	if !p.near(i, 1).is("were was are is shone gleamed seemed looked flashed glittered glowed") && (p.tail(i) != ", " || shades(feature, p.tokens[i+1].low) == nil) {
 		return "", i, i
 	}
 	for n := 0; n <= 5; n++ {
