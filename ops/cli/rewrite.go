@@ -19,7 +19,7 @@ func rewriteCommand() *cli.Command {
 			"galley rewrite book.docx --find grey --replace gray --ignore-case --out edited.docx"),
 		Flags: []cli.Flag{
 			projectFlag(), pluginFlag(),
-			&cli.BoolFlag{Name: "fix", Usage: "critique, then apply the replacements of errors and warnings", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "fix", Usage: "apply the replacements of errors and warnings", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "hints", Usage: "with --fix, those of hints too", DisableDefaultText: true},
 			&cli.StringSliceFlag{Name: "rule", Usage: "with --fix, only this `RULE` (repeatable)"},
 			&cli.StringSliceFlag{Name: "finding", Usage: "apply the replacement of the finding with this `ID` (repeatable)"},
@@ -58,12 +58,9 @@ func runRewrite(c *call) error {
 	if err := c.checkDestination(book); err != nil {
 		return err
 	}
-	if task.Fix || len(task.FindingIDs) > 0 && book.path != "" {
-		var critique struct{}
-		body := struct {
-			SceneIDs []string `json:"scene_ids,omitempty"`
-		}{task.SceneIDs}
-		if err := c.runJob(book.server, client.Request{Path: book.at("critiques"), Body: body}, &critique); err != nil {
+	if book.path != "" && (task.Fix || len(task.FindingIDs) > 0) {
+		critique := client.Request{Path: book.at("critiques"), Body: tasks.Critique{SceneIDs: task.SceneIDs}}
+		if err := c.runJob(book.server, critique, new(tasks.Critiqued)); err != nil {
 			return err
 		}
 	}
