@@ -92,7 +92,13 @@ func (f *File) offset(run manuscript.SourceRun, point int) (int, bool) {
 	if f.line != run.Line || f.column > column {
 		f.line, f.column, f.at = run.Line, 1, line[0]
 	}
-	for f.column < column && f.at < line[1] {
+	for f.at < line[1] {
+		if r, size := utf8.DecodeRuneInString(f.text[f.at:]); r < ' ' && r != '\t' || r == 0x7f || r == '\ufeff' {
+			f.at += size // An import drops these.
+			continue
+		} else if f.column >= column {
+			break
+		}
 		size := norm.NFC.NextBoundaryInString(f.text[f.at:line[1]], true)
 		f.column += utf8.RuneCountInString(norm.NFC.String(f.text[f.at : f.at+size]))
 		f.at += size

@@ -33,7 +33,7 @@ func spliced(t *testing.T, text string, style manuscript.Style) (result string, 
 
 func TestOnlyTheEditedBytesChange(t *testing.T) {
 	t.Parallel()
-	const book = "\ufeff---\ntitle: \"Salt\"\n---\n\n# One <!-- it's -->\n\n“Zoe\u0308’s 🙂 cafe\u0301,” she said—“_never_”.\n\n* * *\n\n> “A __bold__ one’s here.”\n\n“_Go_,” he said."
+	const book = "\ufeff---\ntitle: \"Salt\"\n---\n\n# One <!-- it's -->\n\n“Zoe\u0308’s 🙂 cafe\u0301,” she said—“_never_”.\n\n* * *\n\n> \ufeff“A __bold__ \x07one’s here.”\n\n“_Go_,” he said."
 	typewriter := strings.NewReplacer("“", `"`, "”", `"`, "’", "'", "—", "--")
 	for _, newline := range []string{"\n", "\r\n", "\r"} {
 		want := strings.ReplaceAll(book, "\n", newline)
