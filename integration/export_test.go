@@ -135,3 +135,25 @@ func TestExportCommand(t *testing.T) {
 	u.refused(2, "the manuscript itself", "export", book, "--to", "md", "--out", ".")
 	u.refused(2, "inside the manuscript's folder", "export", "a", "--out", "a/books")
 }
+
+func TestAReviewGoesToWordAndComesBack(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	imported := s.book("ebb", threeChapters)
+	s.save("ebb", "sc_0002", "Mira saw the quay.")
+	old := tasks.Export{Targets: []string{"md"}, SnapshotID: imported.SnapshotID, Appendix: true}
+	if got := s.exported("ebb", old); !strings.Contains(got, "doubled-word") {
+		t.Errorf("the old snapshot's appendix: got %q", got)
+	}
+	if got := s.exported("ebb", tasks.Export{Targets: []string{"md"}, Appendix: true}); strings.Contains(got, "doubled-word") {
+		t.Errorf("the newest snapshot's appendix: got %q", got)
+	}
+
+	old.Targets, old.Review = []string{"docx"}, true
+	u := newUser(t)
+	u.run("export", u.write("review.docx", s.exported("ebb", old)), "--to", "md")
+	want := strings.Replace(threeChapters[strings.Index(threeChapters, "# One"):], "the the", "the", 1)
+	if got := u.read("export/book.md"); !strings.HasSuffix(got, want) {
+		t.Errorf("with its changes accepted: got %q", got)
+	}
+}

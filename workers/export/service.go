@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/plugin"
@@ -51,9 +50,6 @@ func (s *Service) Export(ctx context.Context, task tasks.Export) (result tasks.E
 		return result, err
 	}
 	if task.Review || task.Appendix {
-		if s.Findings == nil {
-			return result, fault.New(fault.Validation, "this worker cannot critique, so it cannot export findings")
-		}
 		if in.Findings, err = s.Findings(ctx, view, in.Book.Outline().SceneIDs()); err != nil {
 			return result, err
 		}

@@ -42,7 +42,7 @@ func (w *writer) navigation() {
 			}
 			w.WriteString("</li>\n")
 		})
-		w.WriteString("</ol>\n</nav>\n" + `<nav epub:type="landmarks" hidden="hidden">` + "\n<ol>\n")
+		w.WriteString("</ol>\n</nav>\n" + `<nav epub:type="landmarks" class="landmarks" hidden="hidden">` + "\n<ol>\n")
 		const landmark = `<li><a epub:type="%s" href="%s">%s</a></li>` + "\n"
 		if w.cover.name != "" {
 			w.Printf(landmark, "cover", "cover.xhtml", w.Labels.Cover)

@@ -129,7 +129,7 @@ func distance(f *font.Font) font.Weight {
 	return min(max(weight-font.WeightNormal, font.WeightNormal-weight), max(weight-font.WeightBold, font.WeightBold-weight))
 }
 
-var errNotAFont = errors.New("is damaged, or is not a TrueType or OpenType file (.ttf, .otf, .ttc or .woff)")
+var errNotAFont = errors.New("is damaged, or is not a TrueType or OpenType file (.ttf, .otf, .ttc or .woff, but not .woff2)")
 
 func parse(data []byte) (fonts []*font.Font, err error) {
 	const maxCollection = 16

@@ -64,6 +64,13 @@ func (f *Face) Metrics() (ascent, descent, capitals int) {
 	return int(extents.Ascender * unit), int(extents.Descender * unit), int(f.font.LineMetric(font.CapHeight) * unit)
 }
 
+// XHeight is the height of the family's small letters, in units of Em, or 0 if
+// its font does not say.
+func (f *Family) XHeight() float32 {
+	regular := f.face(0).font
+	return regular.LineMetric(font.XHeight) * Em / float32(regular.Upem())
+}
+
 // point is a point of a TrueType contour.
 type point struct {
 	font.SegmentPoint

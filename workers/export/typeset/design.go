@@ -5,6 +5,8 @@ import "github.com/galley/galley/workers/export/typeface"
 const (
 	inch       = 72
 	millimetre = inch / 25.4
+
+	literataXHeight = 507 // The sizes of books are chosen for it.
 )
 
 type purpose uint8

@@ -45,11 +45,7 @@ func (t *typesetter) paginate(flow []*paragraph, folio int) []page {
 	var pages []page
 	for at := (cursor{}); !p.done(at); at = pages[len(pages)-1].next {
 		if t.isBook() && (folio+len(pages))%2 == 0 {
-			spread := p.spread(at, flawless)
-			if spread == nil {
-				spread = p.spread(at, awkward)
-			}
-			if spread != nil {
+			if spread := p.spread(at); spread != nil {
 				pages = append(pages, spread...)
 				continue
 			}
@@ -61,15 +57,18 @@ func (t *typesetter) paginate(flow []*paragraph, folio int) []page {
 
 func (p paginator) done(at cursor) bool { return at.paragraph == len(p.flow) && len(at.notes) == 0 }
 
-// spread fills two facing pages to the same depth. As a compositor would, it
-// runs both a line short or a line long if it must. The left page may have a
-// flaw up to the one given, since the eye can see across to the right.
-func (p paginator) spread(at cursor, worst flaw) []page {
-	for _, extra := range []float32{0, -1, 1} {
-		depth := p.depth() + extra*p.leading
+// spread fills two facing pages to the same depth, or returns nil. As a
+// compositor would, it runs both short or long if it must. After that it lets a
+// word be divided across the spread, where the eye can follow it.
+func (p paginator) spread(at cursor) []page {
+	for _, try := range []struct {
+		extra float32 // lines
+		worst flaw    // on the left
+	}{{0, flawless}, {-1, flawless}, {1, flawless}, {0, awkward}, {-1, awkward}, {1, awkward}, {-2, awkward}} {
+		depth := p.depth() + try.extra*p.leading
 		left := p.mend(at, depth)
 		switch {
-		case left.flaw > worst:
+		case left.flaw > try.worst:
 		case p.done(left.next):
 			return []page{left}
 		default:

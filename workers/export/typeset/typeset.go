@@ -8,6 +8,7 @@ package typeset
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"unicode"
 
@@ -89,6 +90,9 @@ func newTypesetter(e *edition.Edition, template string, fonts [][]byte) (*typese
 		own, err := typeface.Load(fonts)
 		if err != nil {
 			return nil, err
+		}
+		if small := own.XHeight(); d.isBook() && small > 0 { // At one size, a Garamond looks much smaller than Literata.
+			t.size *= min(max(float32(math.Sqrt(float64(literataXHeight/small))), 1), 1.15)
 		}
 		families = append([]*typeface.Family{own}, families...)
 	}
