@@ -38,19 +38,22 @@ type Options struct {
 	PublicURL string
 	// Origins are the other origins whose pages may call the API.
 	Origins []string
+	// Metrics serves the process's metrics, if it keeps any.
+	Metrics http.Handler
 }
 
 // Gateway is an http.Handler.
 type Gateway struct {
 	Options
-	findings  *findings.Store
-	mux       *http.ServeMux
-	endpoints []endpoint
-	jobKinds  map[string]jobKind
-	sockets   sockets
-	presence  presence
-	uploads   chan struct{}
-	dashboard dashboard
+	findings    *findings.Store
+	mux         *http.ServeMux
+	endpoints   []endpoint
+	jobKinds    map[string]jobKind
+	sockets     sockets
+	presence    presence
+	uploads     chan struct{}
+	dashboard   dashboard
+	instruments instruments
 
 	// draining ends when the gateway stops taking work.
 	draining context.Context
@@ -63,6 +66,7 @@ func New(options Options) *Gateway {
 	g := &Gateway{Options: options, mux: http.NewServeMux(), jobKinds: map[string]jobKind{}, uploads: make(chan struct{}, maxUploads)}
 	g.draining, g.drain = context.WithCancel(context.Background())
 	g.findings = findings.NewStore(g.Store)
+	g.instruments = newInstruments()
 	g.routes()
 	g.mux.HandleFunc(Prefix+"/", g.unknownRoute)
 	web.Mount(g.mux)
@@ -72,6 +76,7 @@ func New(options Options) *Gateway {
 // routes lists every group of routes, each of which has a file.
 func (g *Gateway) routes() {
 	g.healthRoutes()
+	g.metricsRoutes()
 	g.tokenRoutes()
 	g.signInRoutes()
 	g.auditRoutes()

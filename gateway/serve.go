@@ -1,26 +1,22 @@
 package gateway
 
 import (
-	"context"
-	"crypto/rand"
 	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
-	"go.opentelemetry.io/otel/propagation"
-	"go.opentelemetry.io/otel/trace"
 	"go.uber.org/zap"
 
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/queue"
 )
 
-// ServeHTTP does what every request needs: a trace, safe headers, and the
-// check of its origin.
-func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	r = r.WithContext(traced(r.Context(), r.Header))
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) { g.measured(w, r, g.serve) }
+
+// serve gives every answer safe headers, and checks every request's origin.
+func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
 	header.Set("X-Trace-Id", queue.TraceID(r.Context()))
 	header.Set("X-Content-Type-Options", "nosniff")
@@ -50,17 +46,6 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	g.mux.ServeHTTP(w, r)
-}
-
-// traced continues the caller's trace, or makes up the id of a new one.
-func traced(ctx context.Context, header http.Header) context.Context {
-	if ctx = (propagation.TraceContext{}).Extract(ctx, propagation.HeaderCarrier(header)); trace.SpanContextFromContext(ctx).IsValid() {
-		return ctx
-	}
-	var ids trace.SpanContextConfig
-	rand.Read(ids.TraceID[:])
-	rand.Read(ids.SpanID[:])
-	return trace.ContextWithSpanContext(ctx, trace.NewSpanContext(ids))
 }
 
 func (g *Gateway) isOwnOrigin(r *http.Request, origin string) bool {

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"context"
 	"sync"
 	"time"
 
@@ -39,6 +40,8 @@ type socket struct {
 
 // serve answers requests in order, until the connection ends.
 func (s *socket) serve() {
+	s.gateway.instruments.sockets.Add(context.Background(), 1)
+	defer s.gateway.instruments.sockets.Add(context.Background(), -1)
 	defer s.gateway.sockets.remove(s)
 	defer s.conn.Close()
 	defer s.unsubscribeAll()

@@ -41,7 +41,9 @@ func (s *socket) reply(reply socketReply) {
 }
 
 func (s *socket) answer(frame []byte) {
-	ctx, cancel := context.WithTimeout(traced(context.WithValue(context.Background(), callerKey{}, s.caller), nil), opPatience)
+	ctx, span := startSpan(context.WithValue(context.Background(), callerKey{}, s.caller), "websocket request", nil)
+	defer span.End()
+	ctx, cancel := context.WithTimeout(ctx, opPatience)
 	defer cancel()
 	var request socketRequest
 	var result any

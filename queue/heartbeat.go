@@ -82,10 +82,11 @@ func (w *Worker) announce(ctx context.Context, running int) {
 	info := w.info
 	info.Running = running
 	encoded, _ := json.Marshal(info) // Plain values always encode.
-	both := w.queue.redis.Pipeline()
-	both.Set(ctx, workerKey+info.ID, encoded, workerLifetime)
-	both.SAdd(ctx, workersKey, info.ID)
-	_, _ = both.Exec(ctx)
+	pipeline := w.queue.redis.Pipeline()
+	pipeline.Set(ctx, workerKey+info.ID, encoded, workerLifetime)
+	pipeline.SAdd(ctx, workersKey, info.ID)
+	w.queue.sendTallies(ctx, pipeline)
+	_, _ = pipeline.Exec(ctx)
 }
 
 // Workers lists the live workers, oldest first.

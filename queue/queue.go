@@ -33,6 +33,7 @@ type Queue struct {
 	inspector *asynq.Inspector
 	journal   journal
 	signals   *signals
+	tallies   tallies
 
 	life  context.Context
 	end   context.CancelFunc

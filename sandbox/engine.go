@@ -7,6 +7,8 @@ package sandbox
 import (
 	"context"
 	"fmt"
+
+	"go.opentelemetry.io/otel/trace"
 )
 
 // Engine is a pure function that runs in a subprocess. In and Out cross as CBOR,
@@ -35,6 +37,8 @@ func (e Engine[In, Out]) Name() string { return e.name }
 // *EngineError if the engine refused the input, a *LimitError if it overran, and
 // a *CrashError if it panicked or died. Cancelling ctx kills the subprocess.
 func (e Engine[In, Out]) Run(ctx context.Context, pool *Pool, in In) (Out, error) {
+	ctx, span := trace.SpanFromContext(ctx).TracerProvider().Tracer("galley").Start(ctx, "subprocess "+e.name)
+	defer span.End()
 	var out Out
 	input, err := encode(in)
 	if err != nil {

@@ -24,8 +24,11 @@ const (
 	exitBadInput = 2
 )
 
-// errQuiet ends a command with status 1 when it has already said why.
-var errQuiet = errors.New("failed")
+// These end a command with its status when it has already said why.
+var (
+	errQuiet = errors.New("failed")
+	errQuietBadInput = errors.New("bad input")
+)
 
 func commands() []*cli.Command {
 	return []*cli.Command{
@@ -44,6 +47,10 @@ func commands() []*cli.Command {
 		jobCommand(),
 		tokenCommand(),
 		signInCommand(),
+		statusCommand(),
+		configCommand(),
+		doctorCommand(),
+		completionCommand(),
 		gatewayCommand(),
 		workerCommand(),
 		schedulerCommand(),
@@ -54,7 +61,7 @@ func commands() []*cli.Command {
 func App() *cli.App {
 	app := &cli.App{
 		Name: "galley", Usage: "an editorial service for book-length fiction", Version: stack.Version(),
-		Commands: commands(), EnableBashCompletion: true, DisableSliceFlagSeparator: true,
+		Commands: commands(), DisableSliceFlagSeparator: true,
 		ExitErrHandler: func(*cli.Context, error) {}, OnUsageError: usageError, Action: noSuchCommand,
 	}
 	complete(app.Commands)
@@ -99,6 +106,8 @@ func Main() int {
 	}
 	if errors.Is(err, errQuiet) {
 		return exitFailed
+	} else if errors.Is(err, errQuietBadInput) {
+		return exitBadInput
 	}
 	failure := fault.From(err)
 	if _, unknownTopic := errors.AsType[helpError](err); unknownTopic {

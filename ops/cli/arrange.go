@@ -13,9 +13,6 @@ import (
 // flags, operands. So flags work anywhere. It also gives the command that was
 // named the flags that all commands share.
 func arrange(app *cli.App, args []string) []string {
-	if slices.Contains(args, "--generate-bash-completion") {
-		return args
-	}
 	var command *cli.Command
 	var path, flags, operands []string
 	shared := sharedFlags()

@@ -13,7 +13,7 @@ import (
 func doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name: "doctor", Usage: "check Redis, the store, the sandbox, Python and the models",
-		Description: examples("It asks each model for one word, which on a paid model costs a fraction of a cent.", "galley doctor", "galley doctor --share"),
+		Description: examples("It asks the local model for one word, and sends the remote one nothing.", "galley doctor", "galley doctor --share"),
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "share", Usage: "also write a bundle, with no text or secret in it, for whoever helps you"},
 			&cli.StringFlag{Name: "out", Value: "galley-doctor.zip", Usage: "the bundle's `FILE`"},

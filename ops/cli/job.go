@@ -105,9 +105,11 @@ func showQueues(c *call) error {
 	if err := c.server.Get(c.ctx, "/status", &status); err != nil {
 		return err
 	}
-	return c.show(gateway.List[queue.Depth]{Items: status.Queues}, func() {
-		table(c, "QUEUE\tHELD\tPENDING\tACTIVE\tRETRY\tARCHIVED\tPAUSED", status.Queues, func(d queue.Depth) []any {
-			return []any{d.Name, d.Held, d.Pending, d.Active, d.Retry, d.Archived, d.Paused}
-		})
+	return c.show(gateway.List[queue.Depth]{Items: status.Queues}, func() { printQueues(c, status.Queues) })
+}
+
+func printQueues(c *call, depths []queue.Depth) {
+	table(c, "QUEUE\tHELD\tPENDING\tACTIVE\tRETRY\tARCHIVED\tPAUSED", depths, func(d queue.Depth) []any {
+		return []any{d.Name, d.Held, d.Pending, d.Active, d.Retry, d.Archived, d.Paused}
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/galley/galley/artifacts/policy"
 	"github.com/galley/galley/ops/config"
 	"github.com/galley/galley/ops/stack"
+	"github.com/galley/galley/ops/telemetry"
 )
 
 func gatewayCommand() *cli.Command {
@@ -61,14 +62,27 @@ func (c *call) openStack() (*stack.Stack, error) {
 		return nil, err
 	}
 	log := newLog(c.config)
+	measuring := telemetry.Start(c.ctx, c.Command.Name, stack.Version(), log)
+	c.cleanups = append(c.cleanups, func() {
+		if err := measuring.Stop(); err != nil {
+			log.Warn("the last telemetry was not exported", zap.Error(err))
+		}
+	})
+	for _, problem := range measuring.Problems {
+		c.config.Complain("OTEL_", problem)
+	}
+	s, err := stack.Open(c.ctx, c.config, log)
+	if err != nil {
+		return nil, err
+	}
+	c.cleanups = append(c.cleanups, s.Close, s.Expose(measuring.Metrics))
 	for _, problem := range c.config.Problems {
 		log.Warn(problem.Message)
 	}
-	s, err := stack.Open(c.ctx, c.config, log)
-	if err == nil {
-		c.cleanups = append(c.cleanups, s.Close)
+	for _, unknown := range c.config.Unknown {
+		log.Warn(unknown)
 	}
-	return s, err
+	return s, nil
 }
 
 // newLog writes to standard error: lines for a terminal, and otherwise JSON.

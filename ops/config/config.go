@@ -24,6 +24,10 @@ type Config struct {
 	Values []Value
 	// Problems are what is wrong without stopping Galley.
 	Problems []Problem
+	// Unknown describes the GALLEY_ keys that nothing declares.
+	Unknown []string
+	// Files are where settings were looked for.
+	Files []string
 }
 
 // Service settings concern the servers.
@@ -31,6 +35,9 @@ type Service struct {
 	Listen    string        `name:"LISTEN" default:"127.0.0.1:8420" help:"The gateway's address."`
 	PublicURL string        `name:"PUBLIC_URL" help:"The address that browsers use, if a proxy stands in front."`
 	Origins   []string      `name:"ORIGINS" help:"Other origins whose pages may call the API, with commas between."`
+	TLSCert string `name:"TLS_CERT" help:"A PEM file with the gateway's certificate chain; with the key, it turns TLS on."`
+	TLSKey string `name:"TLS_KEY" help:"A PEM file with that certificate's private key."`
+	MetricsListen string `name:"METRICS_LISTEN" help:"An address on which any role serves /metrics and /healthz, with no token."`
 	Drain     time.Duration `name:"DRAIN" default:"30s" help:"How long running work may go on after SIGTERM."`
 	LogLevel  string        `name:"LOG_LEVEL" default:"info" feature:"the chosen log level" help:"debug, info, warn or error."`
 }
@@ -44,7 +51,7 @@ type Client struct {
 // Storage settings locate the store and Redis.
 type Storage struct {
 	Data                  string `name:"DATA" help:"The folder store and caches; by default $XDG_DATA_HOME/galley."`
-	RedisURL              string `name:"REDIS_URL" secret:"true" help:"redis://, rediss:// or redis-sentinel://; unset means in-process."`
+	RedisURL              string `name:"REDIS_URL" help:"redis://, rediss:// or redis-sentinel://; unset means in-process."`
 	S3URL                 string `name:"S3_URL" help:"http(s)://host:port/bucket[/prefix], with the AWS_ variables; unset means the folder."`
 	S3InstanceCredentials bool   `name:"S3_INSTANCE_CREDENTIALS" help:"Use the machine's own role for S3."`
 

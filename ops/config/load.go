@@ -23,7 +23,7 @@ type Value struct {
 	Source string `json:"source"`
 }
 
-// Problem is an optional setting that is invalid, or a key that nothing declares.
+// Problem is an optional setting that is invalid.
 type Problem struct {
 	Variable string `json:"variable"`
 	Message  string `json:"message"`
@@ -38,13 +38,11 @@ type source struct {
 // Load reads the settings. A flag, given by its variable's name, beats the
 // environment, which beats ./.env, which beats the user's file.
 func Load(flags map[string]string, environ []string) (*Config, error) {
-	environment := map[string]string{}
-	for _, pair := range environ {
-		name, value, _ := strings.Cut(pair, "=")
-		environment[name] = value
-	}
+	environment := Environment(environ)
+	local, _ := filepath.Abs(LocalFile) // Without a working folder there is no such file.
+	files := []string{local, UserFile(environment)}
 	sources := []source{{"flag", flags}, {"environment", environment}}
-	for _, path := range []string{LocalFile, UserFile(environment)} {
+	for _, path := range files {
 		values, err := readFile(path)
 		if err != nil {
 			return nil, err
@@ -60,7 +58,8 @@ func Load(flags map[string]string, environ []string) (*Config, error) {
 		return "", ""
 	}
 
-	c := &Config{Storage: Storage{AWS: map[string]string{}}}
+	c := &Config{Storage: Storage{AWS: map[string]string{}}, Files: files}
+	c.noteUnknown(sources)
 	for _, setting := range Settings() {
 		text, from := lookUp(setting.Variable)
 		if text == "" {
@@ -70,7 +69,7 @@ func Load(flags map[string]string, environ []string) (*Config, error) {
 		if err := setting.assign(c, text); err != nil && setting.Feature == "" {
 			return nil, fault.New(fault.Validation, "%s (from %s) %w", setting.Variable, from, err)
 		} else if err != nil {
-			c.Problems = append(c.Problems, Problem{setting.Variable, setting.Variable + " " + err.Error() + ", so " + setting.Feature + " is off"})
+			c.Complain(setting.Variable, setting.Variable+" "+err.Error()+", which turns off "+setting.Feature)
 			_ = setting.assign(c, setting.Default) // A default is valid.
 		}
 	}
@@ -80,6 +79,21 @@ func Load(flags map[string]string, environ []string) (*Config, error) {
 	c.Data = cmp.Or(c.Data, userFolder(environment, "XDG_DATA_HOME", ".local/share"))
 	c.PublicURL = strings.TrimSuffix(c.PublicURL, "/")
 	return c, nil
+}
+
+// Environment indexes NAME=VALUE pairs.
+func Environment(environ []string) map[string]string {
+	environment := map[string]string{}
+	for _, pair := range environ {
+		name, value, _ := strings.Cut(pair, "=")
+		environment[name] = value
+	}
+	return environment
+}
+
+// Complain notes a problem that does not stop Galley. Status will show it.
+func (c *Config) Complain(variable, message string) {
+	c.Problems = append(c.Problems, Problem{variable, message})
 }
 
 // Invalid reports whether a variable that starts with prefix has a problem.

@@ -2,6 +2,7 @@ package stack
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"net"
 	"net/http"
@@ -11,16 +12,43 @@ import (
 
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/gateway"
+	"github.com/galley/galley/ops/config"
 	"github.com/galley/galley/workers/critique/rules"
 )
 
 // Listen opens the gateway's address.
 func (s *Stack) Listen() (net.Listener, error) {
+	secure, err := loadTLS(s.Config)
+	if err != nil {
+		return nil, err
+	}
 	listener, err := net.Listen("tcp", s.Config.Listen)
 	if err != nil {
 		return nil, fault.New(fault.Unavailable, "%w; is Galley running already? GALLEY_LISTEN chooses another address", err)
 	}
+	if secure != nil {
+		return tls.NewListener(listener, secure), nil
+	}
 	return listener, nil
+}
+
+// loadTLS returns nil if TLS is not set up. A bad setting stops the gateway,
+// which must not fall back on plain HTTP. The files are read again for each
+// connection, so a renewed certificate needs no restart.
+func loadTLS(c *config.Config) (*tls.Config, error) {
+	if c.TLSCert == "" && c.TLSKey == "" {
+		return nil, nil
+	}
+	first, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
+	if err != nil {
+		return nil, fault.New(fault.Validation, "GALLEY_TLS_CERT and GALLEY_TLS_KEY must name a certificate and its key: %w", err)
+	}
+	return &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+		if current, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey); err == nil {
+			return &current, nil
+		}
+		return &first, nil // A renewal is half written.
+	}}, nil
 }
 
 // URL is where this machine reaches a listener.
@@ -29,6 +57,9 @@ func (s *Stack) URL(listener net.Listener) string {
 	if address.IP.IsUnspecified() {
 		address.IP = net.IPv4(127, 0, 0, 1)
 	}
+	if s.Config.TLSCert != "" {
+		return "https://" + address.String()
+	}
 	return "http://" + address.String()
 }
 
@@ -36,7 +67,7 @@ func (s *Stack) URL(listener net.Listener) string {
 func (s *Stack) RunGateway(ctx context.Context, listener net.Listener) error {
 	door := gateway.New(gateway.Options{
 		Store: s.Store, Projects: s.Projects, Tokens: s.Tokens, Queue: s.Queue, Log: s.Log, Version: Version(),
-		PublicURL: s.Config.PublicURL, Origins: s.Config.Origins, Rules: rules.Catalog(),
+		PublicURL: s.Config.PublicURL, Origins: s.Config.Origins, Rules: rules.Catalog(), Metrics: s.metrics,
 	})
 	defer door.Close()
 	server := &http.Server{

@@ -4,6 +4,7 @@ package stack
 
 import (
 	"context"
+	"net/http"
 	"path/filepath"
 	"runtime/debug"
 
@@ -40,6 +41,7 @@ type Stack struct {
 	Queue    *queue.Queue
 
 	throwaway bool
+	metrics   http.Handler
 }
 
 // Open connects to the configured store and Redis, and fails quickly if either
@@ -66,7 +68,7 @@ func OpenStore(ctx context.Context, c *config.Config) (_ *store.Store, err error
 	if err != nil {
 		return nil, err
 	}
-	return store.Open(ctx, backend)
+	return store.Open(ctx, counted(backend))
 }
 
 // OpenBroker returns the configured Redis, or starts one in this process.

@@ -43,6 +43,8 @@ func (s *Stack) RunWorker(ctx context.Context) error {
 		options.Problems = append(options.Problems, problem.Message)
 	}
 
+	options.Problems = append(options.Problems, c.Unknown...)
+
 	worker := s.Queue.NewWorker(slots)
 	services := overseer.New(options)
 	defer services.Close()

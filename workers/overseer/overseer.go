@@ -78,6 +78,7 @@ func New(options Options) *Overseer {
 
 // Register gives a worker the handler of every kind of task.
 func (o *Overseer) Register(w *queue.Worker) {
+	w.Use(o.measure())
 	queue.Handle(w, o.tick)
 	queue.Handle(w, o.export.Export)
 	queue.Handle(w, o.snapshotted)

@@ -13,6 +13,7 @@ func (o *Overseer) status(ctx context.Context, _ tasks.Status) (tasks.Overview, 
 	parts = append(parts, o.describeModels)
 	parts = append(parts, o.describePlugins)
 	parts = append(parts, o.recovery.Status)
+	parts = append(parts, o.describeTasks)
 	for _, describe := range parts {
 		if err := describe(ctx, &overview); err != nil {
 			overview.Problems = append(overview.Problems, err.Error())
