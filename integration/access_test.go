@@ -45,6 +45,13 @@ func (a api) raw(method, path, body string, headers ...string) (*http.Response, 
 
 func (a api) withToken(token string) api { return api{&client.Client{URL: a.URL, Token: token}, a.t} }
 
+// browserOf has no token, keeps cookies and follows no redirect.
+func browserOf(a api) api {
+	jar, _ := cookiejar.New(nil)
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return api{&client.Client{URL: a.URL, HTTP: &http.Client{Jar: jar, CheckRedirect: stay}}, a.t}
+}
+
 func TestNoRouteIsLeftOpen(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
@@ -157,12 +164,7 @@ func TestASignInLinkWorksOnceAndOnlyForItsOwnOrigin(t *testing.T) {
 	s := serve(t, "GALLEY_ORIGINS=https://front.example")
 	var link gateway.SignIn
 	s.post("/sign-ins", nil, &link)
-	browser := func() api {
-		jar, _ := cookiejar.New(nil)
-		stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-		return api{&client.Client{URL: s.URL, HTTP: &http.Client{Jar: jar, CheckRedirect: stay}}, t}
-	}
-	first, second := browser(), browser()
+	first, second := browserOf(s.api), browserOf(s.api)
 	response, _ := first.raw("GET", strings.TrimPrefix(link.URL, s.URL), "")
 	if cookies := response.Cookies(); len(cookies) != 1 || !cookies[0].HttpOnly || cookies[0].SameSite != http.SameSiteStrictMode {
 		t.Fatalf("the cookies are %v", cookies)

@@ -2,8 +2,6 @@ package integration
 
 import (
 	"context"
-	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"strings"
@@ -15,6 +13,7 @@ import (
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/policy"
 	"github.com/galley/galley/gateway"
+	"github.com/galley/galley/integration/testbed"
 	"github.com/galley/galley/ops/client"
 	"github.com/galley/galley/ops/config"
 	"github.com/galley/galley/ops/stack"
@@ -148,30 +147,4 @@ func wantFault(t *testing.T, err error, code fault.Code, cause string) {
 	}
 }
 
-// generatedBook is Markdown with two scenes in each chapter. Each scene has
-// about so many words, and "the the" once.
-func generatedBook(seed uint64, chapters, sceneWords int) string {
-	random := rand.New(rand.NewPCG(seed, 0))
-	pick := func(words string) string {
-		list := strings.Fields(words)
-		return list[random.IntN(len(list))]
-	}
-	const things = "lantern harbour letter kettle ladder window orchard bridge saddle basket mirror anchor"
-	var book strings.Builder
-	book.WriteString("---\ntitle: Generated\nauthor: Nobody\n---\n")
-	for scene := range 2 * chapters {
-		if scene%2 == 0 {
-			fmt.Fprintf(&book, "\n# Chapter %d\n\n", scene/2+1)
-		} else {
-			book.WriteString("\n* * *\n\n")
-		}
-		fmt.Fprintf(&book, "Maren counted %d steps to the the %s.", scene+2, pick(things))
-		for sentence := range sceneWords / 9 {
-			book.WriteString([]string{"\n\n", " ", " ", " ", " "}[sentence%5])
-			fmt.Fprintf(&book, "%s %s the %s %s %s the *%s* %s.", pick("Maren Tobias She He Nobody"), pick("carried mended found painted watched lifted"),
-				pick("green broken quiet narrow heavy little"), pick(things), pick("beside behind near beyond"), pick("cold distant grey northern"), pick(things))
-		}
-		book.WriteString("\n")
-	}
-	return book.String()
-}
+var generatedBook = testbed.Book

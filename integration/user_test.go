@@ -106,7 +106,12 @@ type process struct {
 // start runs a command in the background, until the test ends.
 func (u *user) start(args ...string) *process {
 	u.t.Helper()
-	p := &process{t: u.t, cmd: exec.Command(galleyPath, args...), ended: make(chan struct{}), grown: make(chan struct{})}
+	return u.startProgram(galleyPath, args...)
+}
+
+func (u *user) startProgram(program string, args ...string) *process {
+	u.t.Helper()
+	p := &process{t: u.t, cmd: exec.Command(program, args...), ended: make(chan struct{}), grown: make(chan struct{})}
 	lines, writer := io.Pipe()
 	p.cmd.Dir, p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = u.home, u.env, writer, writer, time.Second
 	must(u.t, p.cmd.Start())
@@ -133,7 +138,7 @@ func (u *user) start(args ...string) *process {
 			u.t.Error("a data race")
 		}
 		if u.t.Failed() {
-			u.t.Logf("galley %s printed:\n%s", strings.Join(args, " "), p.printed())
+			u.t.Logf("%s printed:\n%s", p.cmd, p.printed())
 		}
 	})
 	return p
@@ -181,7 +186,7 @@ func (p *process) kill() {
 
 // stop sends SIGTERM, and returns the exit status.
 func (p *process) stop() int {
-	must(p.t, p.cmd.Process.Signal(syscall.SIGTERM))
+	_ = p.cmd.Process.Signal(syscall.SIGTERM)
 	<-p.ended
 	return p.cmd.ProcessState.ExitCode()
 }
@@ -190,5 +195,12 @@ func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func decodeJSON(t *testing.T, text string, result any) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), result); err != nil {
+		t.Fatalf("%v in %.500s", err, text)
 	}
 }

@@ -64,6 +64,7 @@ type Server struct {
 	// URL ends in /v1, which suits every protocol.
 	URL string
 
+	server   *httptest.Server
 	mu       sync.Mutex
 	requests []Request
 	touched  int
@@ -72,14 +73,23 @@ type Server struct {
 
 // Start serves a script, which may be called concurrently, until the test ends.
 func Start(t testing.TB, script func(Request) Reply) *Server {
-	s := &Server{routes: map[string]string{}}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, script) }))
-	t.Cleanup(func() {
-		server.CloseClientConnections()
-		server.Close()
-	})
-	s.URL = server.URL + "/v1"
+	s := Serve(script)
+	t.Cleanup(s.Close)
 	return s
+}
+
+// Serve is Start for a benchmark, which closes it.
+func Serve(script func(Request) Reply) *Server {
+	s := &Server{routes: map[string]string{}}
+	s.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, script) }))
+	s.URL = s.server.URL + "/v1"
+	return s
+}
+
+// Close hangs up on every client.
+func (s *Server) Close() {
+	s.server.CloseClientConnections()
+	s.server.Close()
 }
 
 // InTurn is a script that gives each reply once, and the last from then on.

@@ -2,9 +2,12 @@ package testbed
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"net"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -35,6 +38,20 @@ func StartRedis(options ...string) (*Server, error) {
 		host, port, _ := strings.Cut(s.Addr, ":")
 		arguments := []string{"--bind", host, "--port", port, "--save", "", "--appendonly", "no"}
 		return exec.Command("redis-server", append(arguments, options...)...)
+	}, redisAnswers)
+}
+
+// StartSentinel starts a Sentinel that alone decides on a master's failover,
+// and is in no hurry to until its down-after-milliseconds is lowered.
+func StartSentinel(name string, master *Server) (*Server, error) {
+	return launch(func(s *Server) *exec.Cmd {
+		host, port, _ := strings.Cut(s.Addr, ":")
+		settings := fmt.Sprintf("sentinel monitor %s %s 1\nsentinel down-after-milliseconds %[1]s 600000\nsentinel failover-timeout %[1]s 5000\n",
+			name, strings.Replace(master.Addr, ":", " ", 1))
+		path := filepath.Join(s.dir, "sentinel.conf")
+		cmd := exec.Command("redis-server", path, "--sentinel", "--bind", host, "--port", port)
+		cmd.Err = cmp.Or(cmd.Err, os.WriteFile(path, []byte(settings), 0o600))
+		return cmd
 	}, redisAnswers)
 }
 

@@ -11,9 +11,11 @@ import (
 	"github.com/galley/galley/ops/bench/books"
 	"github.com/galley/galley/ops/bench/delivery"
 	"github.com/galley/galley/ops/bench/evaluate"
+	"github.com/galley/galley/ops/bench/faults"
 	"github.com/galley/galley/ops/bench/plugincall"
 	"github.com/galley/galley/ops/bench/readback"
 	"github.com/galley/galley/ops/bench/revision"
+	"github.com/galley/galley/ops/bench/scale"
 	"github.com/galley/galley/sandbox"
 	"github.com/galley/galley/workers/overseer"
 )
@@ -27,6 +29,8 @@ type benchmark struct {
 func benchmarks() []benchmark {
 	return []benchmark{
 		{"delivery", "waking and throughput of the queue, beside stock Asynq", delivery.Run},
+		{"scale", "more workers, many websockets, a backlog, a soak, and the cost of a job", scale.Run},
+		{"faults", "crashes and outages at random, and whether anything is lost", faults.Run},
 		{"export", "galley export beside pandoc and typst, and on longer books", books.Run},
 		{"readback", "whether other programs read exported novels back word for word", readback.Run},
 		{"plugin-call", "a call in the Python sandbox, beside a cold python -I", plugincall.Run},

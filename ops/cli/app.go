@@ -26,7 +26,7 @@ const (
 
 // These end a command with its status when it has already said why.
 var (
-	errQuiet = errors.New("failed")
+	errQuiet         = errors.New("failed")
 	errQuietBadInput = errors.New("bad input")
 )
 

@@ -32,14 +32,14 @@ type Config struct {
 
 // Service settings concern the servers.
 type Service struct {
-	Listen    string        `name:"LISTEN" default:"127.0.0.1:8420" help:"The gateway's address."`
-	PublicURL string        `name:"PUBLIC_URL" help:"The address that browsers use, if a proxy stands in front."`
-	Origins   []string      `name:"ORIGINS" help:"Other origins whose pages may call the API, with commas between."`
-	TLSCert string `name:"TLS_CERT" help:"A PEM file with the gateway's certificate chain; with the key, it turns TLS on."`
-	TLSKey string `name:"TLS_KEY" help:"A PEM file with that certificate's private key."`
-	MetricsListen string `name:"METRICS_LISTEN" help:"An address on which any role serves /metrics and /healthz, with no token."`
-	Drain     time.Duration `name:"DRAIN" default:"30s" help:"How long running work may go on after SIGTERM."`
-	LogLevel  string        `name:"LOG_LEVEL" default:"info" feature:"the chosen log level" help:"debug, info, warn or error."`
+	Listen        string        `name:"LISTEN" default:"127.0.0.1:8420" help:"The gateway's address."`
+	PublicURL     string        `name:"PUBLIC_URL" help:"The address that browsers use, if a proxy stands in front."`
+	Origins       []string      `name:"ORIGINS" help:"Other origins whose pages may call the API, with commas between."`
+	TLSCert       string        `name:"TLS_CERT" help:"A PEM file with the gateway's certificate chain; with the key, it turns TLS on."`
+	TLSKey        string        `name:"TLS_KEY" help:"A PEM file with that certificate's private key."`
+	MetricsListen string        `name:"METRICS_LISTEN" help:"An address on which any role serves /metrics and /healthz, with no token."`
+	Drain         time.Duration `name:"DRAIN" default:"30s" help:"How long running work may go on after SIGTERM."`
+	LogLevel      string        `name:"LOG_LEVEL" default:"info" feature:"the chosen log level" help:"debug, info, warn or error."`
 }
 
 // Client settings say which gateway a command talks to.

@@ -30,7 +30,7 @@ func (Status) Lane() queue.Lane { return queue.Interactive }
 
 // Overview is the Overseer's part of the status.
 type Overview struct {
-	Tasks []queue.Tally `json:"tasks"`
+	Tasks        []queue.Tally `json:"tasks"`
 	Models       []chat.Status `json:"models"`
 	Plugins      PluginStatus  `json:"plugins"`
 	Problems     []string      `json:"problems" doc:"What needs the operator's attention, such as a setting that is invalid."`

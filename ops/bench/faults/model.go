@@ -40,7 +40,7 @@ func startModel() *model {
 			holding <- call
 			<-release
 		}
-		return scripted.Reply{Text: "Mira woke at last, in " + call + ".", Usage: chat.Usage{In: int64(len(request.Prompt) / 4), Out: replyTokens}}
+		return scripted.Reply{Text: "Mira woke at last, in " + call + ".", Usage: chat.Usage{Input: len(request.Prompt) / 4, Output: replyTokens}}
 	})
 	return m
 }

@@ -50,7 +50,7 @@ func prepareWork(c *cluster) (*work, error) {
 	folder, err := os.MkdirTemp(c.rig.Dir, "plugin-")
 	for _, args := range [][]string{
 		{"project", "set", "book", "ai_mode=remote_only"},
-		{"plugin", "new", "acme.echo"}, {"plugin", "pack", "acme.echo", "--out", "echo.zip"}, {"plugin", "install", "echo.zip"}, {"plugin", "enable", "acme.echo"},
+		{"plugin", "new", "acme.echo"}, {"plugin", "pack", "acme.echo", "--out", "echo.zip"}, {"plugin", "install", "echo.zip"},
 	} {
 		cmd := exec.Command(c.rig.Galley, args...)
 		cmd.Dir, cmd.Env = folder, []string{"HOME=" + folder, "GALLEY_URL=" + gate.URL, "GALLEY_TOKEN=" + rig.Token, "GORACE=atexit_sleep_ms=0"}

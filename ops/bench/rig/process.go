@@ -13,6 +13,7 @@ type Process struct {
 	*os.Process
 	// Log is the file that holds what it prints.
 	Log   string
+	cmd   *exec.Cmd
 	ended chan struct{}
 }
 
@@ -33,7 +34,7 @@ func (r *Rig) Start(env []string, args ...string) (*Process, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	p := &Process{cmd.Process, log.Name(), make(chan struct{})}
+	p := &Process{cmd.Process, log.Name(), cmd, make(chan struct{})}
 	go func() {
 		_ = cmd.Wait() // It ends by being killed, or with a reason in its log.
 		close(p.ended)
@@ -46,6 +47,12 @@ func (r *Rig) Start(env []string, args ...string) (*Process, error) {
 func (p *Process) End() {
 	_ = p.Kill() // Fails only if it has ended already.
 	<-p.ended
+}
+
+// Status waits for the process to end, and returns its exit status.
+func (p *Process) Status() int {
+	<-p.ended
+	return p.cmd.ProcessState.ExitCode()
 }
 
 // Await returns the last group of a pattern, once the process has printed it.

@@ -50,6 +50,7 @@ func (r *Rig) Close() {
 	for _, cleanup := range slices.Backward(r.cleanup) {
 		cleanup()
 	}
+	r.cleanup = nil
 }
 
 // Servers starts a Redis and a MinIO, and returns the settings that name them.
