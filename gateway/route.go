@@ -61,10 +61,9 @@ func emptyRoute[In any](g *Gateway, o op, handle func(context.Context, *In) erro
 }
 
 // fullRoute adds a route whose handler returns huma's output: headers, status
-// and body. Its schemas are built when it is first called, because a command
-// that needs three routes should not pay for a hundred.
+// and body.
 func fullRoute[In, Out any](g *Gateway, o op, handle func(context.Context, *In) (*Out, error)) {
-	describe := func(api huma.API) {
+	g.add(o, func(api huma.API) {
 		huma.Register(api, o.operation(), func(ctx context.Context, in *In) (*Out, error) {
 			out, err := handle(ctx, in)
 			if err != nil {
@@ -72,7 +71,12 @@ func fullRoute[In, Out any](g *Gateway, o op, handle func(context.Context, *In) 
 			}
 			return out, nil
 		})
-	}
+	})
+}
+
+// add builds a route's schemas when it is first called, because a command that
+// needs three routes should not pay for a hundred.
+func (g *Gateway) add(o op, describe endpoint) {
 	g.endpoints = append(g.endpoints, describe)
 	built := sync.OnceValue(func() http.Handler {
 		mux := http.NewServeMux()
