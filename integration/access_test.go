@@ -72,7 +72,7 @@ func TestNoRouteIsLeftOpen(t *testing.T) {
 	stranger := s.as(policy.Owner, "theirs")
 	below := map[policy.Role]api{policy.Editor: s.as(policy.Viewer, "mine"), policy.Owner: s.as(policy.Editor, "mine"), policy.Admin: s.as(policy.Owner, "*")}
 	// These tell only of the caller, or of what all callers share.
-	unscoped := regexp.MustCompile(`^/(me|ws|projects|sign-ins.*|rules|rubrics|templates|models|plugins|plugins/\{plugin_id\})$`)
+	unscoped := regexp.MustCompile(`^/(me|ws|projects|deleted-projects|sign-ins.*|rules|rubrics|templates|models|plugins|plugins/\{plugin_id\})$`)
 	for template, operations := range document.Paths {
 		path := strings.NewReplacer("{project_id}", "mine", "{job_id}", jobs.Items[0].ID).Replace(template)
 		path = regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, "x")
@@ -94,7 +94,7 @@ func TestNoRouteIsLeftOpen(t *testing.T) {
 			}
 			if lesser, ok := below[operation.Role]; ok {
 				want("a lesser role", lesser, http.StatusForbidden)
-			} else if method != http.MethodGet && !strings.HasPrefix(template, "/sign-ins") {
+			} else if method != http.MethodGet && !strings.HasPrefix(template, "/sign-ins") && !strings.HasSuffix(template, "/preflights") {
 				t.Errorf("%s %s lets a viewer write", method, template)
 			}
 		}

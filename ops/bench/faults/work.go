@@ -131,7 +131,10 @@ func (w *work) runJob(request client.Request, n int) error {
 		if !w.proxy.hasReceipt(job.ID) {
 			return errors.New("it never ended")
 		}
-		return w.client().Get(context.Background(), client.Path("jobs", job.ID), &job.Job)
+		if err := w.client().Get(context.Background(), client.Path("jobs", job.ID), &job.Job); err != nil || job.State.Ended() {
+			return err
+		}
+		return errors.New("it has a receipt, but is still shown as " + string(job.State))
 	})
 	if err = errors.Join(err, job.Decode(new(any))); err != nil {
 		return fmt.Errorf("%s job %s: %w", job.Kind, job.ID, err)
