@@ -180,5 +180,8 @@ func (g *Gateway) dismissFinding(ctx context.Context, in *dismissalRequest) (mad
 		made, err = g.findings.Dismiss(ctx, d, asked)
 		return err
 	})
+	if err == nil {
+		g.overruled(ctx, in.ProjectID, made)
+	}
 	return made, err
 }

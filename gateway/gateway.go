@@ -101,6 +101,7 @@ func (g *Gateway) routes() {
 	g.noteRoutes()
 	g.boundaryRoutes()
 	g.preflightRoutes()
+	g.companionRoutes()
 	g.pluginRoutes()
 	g.proposalRoutes()
 	g.analyticsRoutes()

@@ -6,10 +6,14 @@ import (
 	"crypto/rand"
 	"net/http"
 	"slices"
+	"strings"
+
+	"go.uber.org/zap"
 
 	"github.com/galley/galley/artifacts/audit"
 	"github.com/galley/galley/artifacts/boundary"
 	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/artifacts/findings"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/notes"
 	"github.com/galley/galley/artifacts/policy"
@@ -128,6 +132,18 @@ func (g *Gateway) proposeNote(ctx context.Context, project string, candidate not
 		return nil, err
 	}
 	return g.commit(ctx, project, "", func(d *history.Draft) error { return notes.Propose(ctx, d, candidate) })
+}
+
+// overruled proposes that the words of a dismissed finding be left alone
+// everywhere. The dismissal stands whatever happens here.
+func (g *Gateway) overruled(ctx context.Context, project string, dismissal findings.Dismissal) {
+	_, err := g.proposeNote(ctx, project, notes.Candidate{
+		Key: "overruled:" + dismissal.Rule + ":" + strings.ToLower(dismissal.Quote), Origin: notes.Correction,
+		Content: notes.Content{MuteRule: dismissal.Rule, Quote: dismissal.Quote},
+	})
+	if err != nil {
+		g.Log.Warn("a dismissal did not become a note", zap.String("project_id", project), zap.Error(err))
+	}
 }
 
 func (g *Gateway) changeNote(ctx context.Context, in InNote, action string, edit func(*history.Draft) error) (notes.Note, error) {

@@ -21,7 +21,7 @@ type preflightRequest struct {
 }
 
 func (g *Gateway) preflightRoutes() {
-	route(g, op{Route: "POST /projects/{project_id}/preflights", ID: "preflight", Summary: "Estimate what a job would ask of a model", Role: policy.Viewer}, g.preflight)
+	route(g, op{Route: "POST /projects/{project_id}/preflights", ID: "preflight", Summary: "Estimate what a job would ask of a model", Role: policy.Editor}, g.preflight)
 }
 
 func (g *Gateway) preflight(ctx context.Context, in *preflightRequest) (tasks.Estimate, error) {
@@ -29,16 +29,16 @@ func (g *Gateway) preflight(ctx context.Context, in *preflightRequest) (tasks.Es
 	if err != nil {
 		return tasks.Estimate{}, err
 	}
-	kind, ok := g.jobKinds[in.Body.Kind]
-	if !ok {
-		return tasks.Estimate{}, fault.New(fault.Validation, "there is no job of the kind %s", in.Body.Kind)
-	}
-	planned, err := kind.decode(ctx, in.ProjectID, args)
+	planned, err := g.jobKinds[in.Body.Kind].decode(ctx, in.ProjectID, args)
 	if err != nil {
 		return tasks.Estimate{}, err
 	}
 	var query tasks.Preflight
 	switch task := planned.(type) {
+	case tasks.Critique:
+		query.SceneIDs, query.Rubric = task.SceneIDs, task.Rubric
+	case tasks.Loop:
+		query.SceneIDs, query.Rubric = task.SceneIDs, task.Rubric
 	case tasks.Rewrite:
 		if query.Rewrite = &task; task.Instructions == "" {
 			return tasks.Estimate{}, fault.New(fault.Validation, "only a rewrite with instructions uses a model")

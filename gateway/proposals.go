@@ -86,10 +86,12 @@ func (g *Gateway) proposalRoutes() {
 		})
 	route(g, op{Route: "POST " + one + "/accept", ID: "accept-proposal", Summary: "Make all or some of a proposal's edits", Role: policy.Editor},
 		func(ctx context.Context, in *proposalDecision[proposal.Choice]) (proposal.Proposal, error) {
+			defer g.wakeLoops(ctx, in.ProjectID)
 			return g.desk().Accept(ctx, in.ProjectID, in.ProposalID, callerOf(ctx).Actor(), in.body())
 		})
 	route(g, op{Route: "POST " + one + "/reject", ID: "reject-proposal", Summary: "Close a proposal and leave the text alone", Role: policy.Editor},
 		func(ctx context.Context, in *InProposal) (proposal.Proposal, error) {
+			defer g.wakeLoops(ctx, in.ProjectID)
 			return g.desk().Reject(ctx, in.ProjectID, in.ProposalID, callerOf(ctx).Actor())
 		})
 	route(g, op{Route: "POST " + one + "/rollback", ID: "roll-back-proposal", Summary: "Undo an accepted proposal, and keep later changes", Role: policy.Editor},

@@ -111,6 +111,8 @@ func (a api) result(path string, body, result any) {
 func (a api) book(project, markdown string) (imported tasks.Imported) {
 	a.t.Helper()
 	a.post("/projects", gateway.NewProject{ID: project}, nil)
+	// These steps of onboarding commit in their own time, which would shift the ids of snapshots.
+	a.set(project, map[string]any{"automations": map[string]any{"snapshot_on_import": false, "cast_on_import": false}})
 	request := client.Request{Path: client.Project(project, "imports"), Query: url.Values{"filename": {"book.md"}}, Body: []byte(markdown)}
 	must(a.t, a.job(request).Decode(&imported))
 	return imported

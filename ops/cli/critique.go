@@ -31,6 +31,7 @@ func critiqueCommand() *cli.Command {
 			projectFlag(),
 			pluginFlag(),
 			&cli.BoolFlag{Name: "hints", Usage: "print the hints too", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "model", Usage: "also have a language model read each scene", DisableDefaultText: true},
 			&cli.StringFlag{Name: "rubric", Usage: "proofread, line-edit, full, the `ID` of the project's own, or for a file a rubric's .json"},
 			&cli.StringFlag{Name: "words", Usage: "for a file, a `FILE` of words to accept, one to a line"},
 			&cli.StringSliceFlag{Name: "scene", Usage: "only the scene with this `ID` (repeatable)"},
@@ -65,7 +66,7 @@ func runCritique(c *call) error {
 	if err != nil {
 		return err
 	}
-	task := tasks.Critique{SceneIDs: c.StringSlice("scene"), Rubric: c.String("rubric")}
+	task := tasks.Critique{SceneIDs: c.StringSlice("scene"), Rubric: c.String("rubric"), Model: c.Bool("model")}
 	if err := cmp.Or(c.sendRubric(book, &task), c.sendWords(book)); err != nil {
 		return err
 	}
@@ -75,6 +76,10 @@ func runCritique(c *call) error {
 	}
 	c.notices(report.Notices)
 	c.pluginRuns(report.Plugins)
+	if read := report.Model; read != nil {
+		c.note("The model read %s in %s and raised %s; %d more quoted text that is not there.",
+			counted(read.Scenes, "scene"), counted(read.Calls, "call"), counted(read.Findings, "finding"), read.Dropped)
+	}
 	if err := c.show(report, func() { c.printCritique(book, report) }); err != nil {
 		return err
 	}
@@ -158,6 +163,11 @@ func (c *call) printCritique(book subject, report critiqueReport) {
 			severity = "\x1b[" + colours[f.Severity] + "m" + severity + "\x1b[0m"
 		}
 		c.printf("%s: %s: %s [%s]\n", printable(place), severity, printable(f.Message), printable(f.Rule))
+		for _, other := range f.Related {
+			if f.Source == manuscript.SourceModel {
+				c.printf("    against %s: “%s”\n", other.SceneID, printable(other.Quote))
+			}
+		}
 		printed = true
 	}
 	if printed {

@@ -36,6 +36,7 @@ type Critiqued struct {
 	findings.Summary
 	Notices []manuscript.Notice `json:"notices"`
 	Plugins []plugin.Run        `json:"plugins"`
+	Model   *Reading            `json:"model,omitempty" doc:"Present if a model was asked."`
 }
 
 // RefreshFindings brings the local findings of the whole book up to date, unasked.

@@ -49,13 +49,11 @@ func (o *Overseer) passBoundary(ctx context.Context, kind boundary.Kind) error {
 	return err
 }
 
-// recall reaches a boundary at which work on some scenes, or on all, begins. A
+// recall reaches a boundary at which work within a scope begins. A
 // child task has a trace of its own, so that it leaves its job's alone.
-func (o *Overseer) recall(ctx context.Context, kind boundary.Kind, sceneIDs []string) (notes.Brief, error) {
+func (o *Overseer) recall(ctx context.Context, kind boundary.Kind, scope notes.Scope) (notes.Brief, error) {
 	at := occasion(ctx, kind)
-	if at.TraceID = queue.Current(ctx).ID; len(sceneIDs) > 0 {
-		at.Scope.SceneIDs = sceneIDs
-	}
+	at.TraceID, at.Scope = queue.Current(ctx).ID, scope
 	outcome, err := o.reach(ctx, at)
 	return outcome.Brief, err
 }
@@ -64,7 +62,10 @@ func (o *Overseer) recall(ctx context.Context, kind boundary.Kind, sceneIDs []st
 // part of its job's work. Calling join reaches the one at which it ends.
 func (o *Overseer) subagent(ctx context.Context, scope notes.Scope) (_ memory.Outcome, join func(success bool), _ error) {
 	at := occasion(ctx, boundary.SubagentSpawn)
-	at.Parent, at.TraceID, at.Scope = at.TraceID, queue.Current(ctx).ID+":subagent", scope
+	task := queue.Current(ctx)
+	if at.TraceID, at.Scope = task.ID+":subagent", scope; !task.IsRoot() {
+		at.Parent = task.JobID
+	}
 	outcome, err := o.reach(ctx, at)
 	return outcome, func(success bool) {
 		if !outcome.Plan.Enabled {
@@ -76,6 +77,19 @@ func (o *Overseer) subagent(ctx context.Context, scope notes.Scope) (_ memory.Ou
 			queue.Log(ctx).Warn("evidence was lost", zap.Error(err))
 		}
 	}, err
+}
+
+// aroundPlugin makes a plugin's call a subagent of its job, with no tools.
+func (o *Overseer) aroundPlugin(ctx context.Context, _, _, sceneID string) (texts []string, join func(bool), err error) {
+	scope := notes.Scope{Grants: []string{}}
+	if sceneID != "" {
+		scope.SceneIDs = []string{sceneID}
+	}
+	spawned, join, err := o.subagent(ctx, scope)
+	for _, note := range spawned.Brief.Notes {
+		texts = append(texts, note.Text)
+	}
+	return texts, join, err
 }
 
 func (o *Overseer) postedEvent(ctx context.Context, task tasks.BoundaryEvent) (boundary.Plan, error) {

@@ -2,6 +2,7 @@ package overseer
 
 import (
 	"context"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/notes"
 	"github.com/galley/galley/artifacts/proposal"
 	"github.com/galley/galley/queue"
 	"github.com/galley/galley/queue/tasks"
@@ -26,7 +28,7 @@ func (o *Overseer) instruct(ctx context.Context, task tasks.Rewrite) (proposal.S
 	if err != nil {
 		return proposal.Submission{}, err
 	}
-	if input.Brief, err = o.recall(ctx, boundary.TaskStart, []string{scene.ID}); err != nil {
+	if input.Brief, err = o.recall(ctx, boundary.TaskStart, notes.Scope{SceneIDs: []string{scene.ID}}); err != nil {
 		return proposal.Submission{}, err
 	}
 	input.Stream = o.draftStream(ctx, scene.ID)
@@ -34,8 +36,9 @@ func (o *Overseer) instruct(ctx context.Context, task tasks.Rewrite) (proposal.S
 	if err != nil {
 		return proposal.Submission{}, o.waitIfDown(ctx, err)
 	}
+	title, _, _ := strings.Cut(strings.TrimSpace(task.Instructions), "\n")
 	return proposal.Submission{
-		Title:   task.Instructions,
+		Title:   title,
 		Origin:  proposal.Origin{Kind: proposal.ByModel, Model: result.Model, Fingerprint: result.Fingerprint},
 		Changes: []proposal.Change{{Scene: scene, Edits: diff.Edits(scene.Text, result.Text)}},
 	}, nil

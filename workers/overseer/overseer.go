@@ -72,7 +72,7 @@ func New(options Options) *Overseer {
 	o.composePlugins()
 	o.ingest = &ingest.Service{Pool: o.Bulk}
 	o.rewrite, o.analytics = o.newRewrite(), o.newAnalytics()
-	o.recovery = &recovery.Jobs{Service: recovery.Service{Store: o.Store, Projects: o.Projects}, Schedule: o.Schedule, Queue: o.Queue, Pool: o.Bulk}
+	o.recovery = &recovery.Jobs{Service: recovery.Service{Store: o.Store, Projects: o.Projects}, Schedule: o.Schedule, Queue: o.Queue, Pool: o.Bulk, Compacting: o.passBoundary}
 	return o
 }
 
@@ -84,6 +84,8 @@ func (o *Overseer) Register(w *queue.Worker) {
 	queue.Handle(w, o.snapshotted)
 	queue.Handle(w, o.status)
 	o.registerMemory(w)
+	o.registerCompanion(w)
+	queue.Handle(w, o.readScene)
 	queue.Handle(w, o.preflight)
 	queue.Handle(w, o.importBook)
 	o.critique.Register(w)

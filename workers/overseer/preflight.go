@@ -1,10 +1,12 @@
 package overseer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/galley/galley/artifacts/chat"
+	"github.com/galley/galley/artifacts/findings"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/ledger"
 	"github.com/galley/galley/artifacts/notes"
@@ -83,9 +85,13 @@ func (o *Overseer) plan(ctx context.Context, view *history.View, settings policy
 	if err != nil {
 		return plan, err
 	}
+	rubric, err := findings.Rubric(ctx, view, cmp.Or(task.Rubric, settings.Rubric))
+	if err != nil {
+		return plan, err
+	}
 	tools, err := o.tools(ctx, settings, nil, "")
 	for _, scene := range scenes {
-		plan.Join(reader.Plan(window, reader.Input{Scene: scene, Brief: brief.Within(scene.ID), Tools: tools}))
+		plan.Join(reader.Plan(window, reader.Input{Scene: scene, Questions: rubric.Questions, Brief: brief.Within(scene.ID), Tools: tools}))
 	}
 	return plan, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/galley/galley/artifacts/store"
 	"github.com/galley/galley/queue"
 	"github.com/galley/galley/queue/tasks"
+	"github.com/galley/galley/workers/overseer/memory"
 )
 
 const week = 7 * 24 * time.Hour
@@ -41,7 +42,7 @@ func (o *Overseer) rerank(ctx context.Context, round rankingRound) (none queue.N
 	if queue.Current(ctx).Project != "" {
 		settings, err := o.settings(ctx)
 		if err == nil && settings.Automations.WeeklyRanking {
-			err = o.memory.Rerank(ctx, queue.Project(ctx), time.Now().UTC())
+			err = memory.Rerank(ctx, queue.Project(ctx), time.Now().UTC())
 		}
 		if fault.Is(err, fault.NotFound) { // The project has been deleted.
 			return none, nil

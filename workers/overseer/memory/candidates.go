@@ -41,7 +41,7 @@ func (v *visit) proposeCandidate(ctx context.Context) error {
 	}
 	var fresh []notes.Candidate
 	err := v.project().Read(ctx, func(view *history.View) (err error) {
-		if fresh, err = v.lessons(ctx, view); err != nil || len(fresh) > 0 || !v.Posted {
+		if fresh, err = lessons(ctx, view); err != nil || len(fresh) > 0 || !v.Posted {
 			return err
 		}
 		all, err := notes.List(ctx, view)
@@ -57,8 +57,8 @@ func (v *visit) proposeCandidate(ctx context.Context) error {
 }
 
 // lessons returns the habits that have not been proposed before.
-func (h Host) lessons(ctx context.Context, view *history.View) (fresh []notes.Candidate, err error) {
-	decided, err := h.decisions(ctx, view)
+func lessons(ctx context.Context, view *history.View) (fresh []notes.Candidate, err error) {
+	decided, err := decisionsIn(ctx, view)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/galley/galley/artifacts/findings"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/notes"
 	"github.com/galley/galley/artifacts/proposal"
@@ -29,10 +30,17 @@ type decisions struct {
 	wordings map[[2]string]int
 }
 
-// decisions leaves out what a setting or a grant decided, which says nothing of
+// decisionsIn leaves out what a setting or a grant decided, which says nothing of
 // the author's taste.
-func (h Host) decisions(ctx context.Context, view *history.View) (decisions, error) {
+func decisionsIn(ctx context.Context, view *history.View) (decisions, error) {
 	d := decisions{map[string]int{}, map[string]int{}, map[[2]string]int{}}
+	dismissals, err := findings.Dismissals(ctx, view)
+	if err != nil {
+		return d, err
+	}
+	for _, dismissal := range dismissals {
+		d.dismissed[dismissal.Rule]++
+	}
 	proposals, err := proposal.List(ctx, view)
 	if err != nil {
 		return d, err
@@ -84,10 +92,10 @@ func (d decisions) ranks() (ranks []notes.Rank) {
 }
 
 // Rerank ranks a project's rules by what its author has accepted and dismissed.
-func (h Host) Rerank(ctx context.Context, project *history.Project, now time.Time) error {
+func Rerank(ctx context.Context, project *history.Project, now time.Time) error {
 	var decided decisions
 	err := project.Read(ctx, func(view *history.View) (err error) {
-		decided, err = h.decisions(ctx, view)
+		decided, err = decisionsIn(ctx, view)
 		return err
 	})
 	if err == nil {

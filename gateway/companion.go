@@ -1,0 +1,99 @@
+package gateway
+
+import (
+	"context"
+	"slices"
+
+	"go.uber.org/zap"
+
+	"github.com/galley/galley/artifacts/companion"
+	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/policy"
+	"github.com/galley/galley/queue"
+	"github.com/galley/galley/queue/tasks"
+)
+
+// CastChoice picks among the proposed cast.
+type CastChoice struct {
+	Names []string `json:"names,omitempty" doc:"All of them if absent."`
+}
+
+type inLoop struct {
+	InProject
+	InJob
+}
+
+type castAcceptance struct {
+	InProject
+	Body *CastChoice
+}
+
+func (g *Gateway) companionRoutes() {
+	const project = " /projects/{project_id}"
+	jobRoute(g, op{Route: "POST" + project + "/loops", ID: "start-loop", Summary: "Critique, propose, wait for decisions and check again", Role: policy.Editor},
+		func(ctx context.Context, project string, task *tasks.Loop) error {
+			return g.checkCritique(ctx, project, &tasks.Critique{SceneIDs: task.SceneIDs, Rubric: task.Rubric})
+		})
+	route(g, op{Route: "GET" + project + "/loops", ID: "list-loops", Summary: "List the latest loops, without their scenes", Role: policy.Viewer},
+		func(ctx context.Context, in *projectPage) (List[companion.Loop], error) {
+			return readPage(ctx, g, in, companion.Loops)
+		})
+	route(g, op{Route: "GET" + project + "/loops/{job_id}", ID: "get-loop", Summary: "Show where each scene of a loop stands", Role: policy.Viewer},
+		func(ctx context.Context, in *inLoop) (companion.Loop, error) {
+			return read(ctx, g, in.ProjectID, func(view *history.View) (companion.Loop, error) { return companion.GetLoop(ctx, view, in.JobID) })
+		})
+	route(g, op{Route: "GET" + project + "/onboarding", ID: "get-onboarding", Summary: "Read the job that followed the first import", Role: policy.Viewer}, g.onboarding)
+	route(g, op{Route: "GET" + project + "/cast", ID: "list-cast", Summary: "List the characters that are proposed for the lore", Role: policy.Viewer},
+		func(ctx context.Context, in *projectPage) (List[manuscript.Lore], error) {
+			return readPage(ctx, g, in, companion.Cast)
+		})
+	route(g, op{Route: "POST" + project + "/cast/accept", ID: "accept-cast", Summary: "Add proposed characters to the lore", Role: policy.Editor}, g.acceptCast)
+	emptyRoute(g, op{Route: "DELETE" + project + "/cast", ID: "decline-cast", Summary: "Decline the characters that are still proposed", Role: policy.Editor},
+		func(ctx context.Context, in *InProject) error {
+			_, err := g.commit(ctx, in.ProjectID, "", func(d *history.Draft) error { return companion.ProposeCast(ctx, d, nil) })
+			return err
+		})
+}
+
+func readPage[T any](ctx context.Context, g *Gateway, in *projectPage, list func(context.Context, *history.View) ([]T, error)) (List[T], error) {
+	all, err := read(ctx, g, in.ProjectID, func(view *history.View) ([]T, error) { return list(ctx, view) })
+	if err != nil {
+		return List[T]{}, err
+	}
+	return pageOf(all, in.Paged)
+}
+
+func (g *Gateway) onboarding(ctx context.Context, in *InProject) (queue.Job, error) {
+	id, err := companion.OnboardingJob(ctx, g.Store, in.ProjectID)
+	if err != nil {
+		return queue.Job{}, err
+	}
+	return g.permittedJob(ctx, id, policy.Viewer)
+}
+
+func (g *Gateway) acceptCast(ctx context.Context, in *castAcceptance) (List[manuscript.Lore], error) {
+	var names []string
+	if in.Body != nil {
+		names = in.Body.Names
+	}
+	var added []manuscript.Lore
+	_, err := g.commit(ctx, in.ProjectID, history.ReasonLore, func(d *history.Draft) (err error) {
+		added, err = companion.AcceptCast(ctx, d, names)
+		return err
+	})
+	return listOf(added, ""), err
+}
+
+// wakeLoops follows a decision on a proposal. If it fails, the loop waits for
+// the next decision, or to be resumed.
+func (g *Gateway) wakeLoops(ctx context.Context, project string) {
+	ctx = context.WithoutCancel(ctx)
+	loops, err := read(ctx, g, project, func(view *history.View) ([]companion.Loop, error) { return companion.Loops(ctx, view) })
+	if slices.ContainsFunc(loops, func(loop companion.Loop) bool { return loop.Stage == companion.Deciding }) {
+		err = g.Queue.Spawn(ctx, callerOf(ctx).order(project), tasks.WakeLoops{})
+	}
+	if err != nil {
+		g.Log.Warn("a loop was not told of a decision", zap.String("project_id", project), zap.Error(err))
+	}
+}
