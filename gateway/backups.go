@@ -79,7 +79,7 @@ func (g *Gateway) backupRoutes() {
 		func(ctx context.Context, in *Submitting) (*jobAnswer, error) {
 			return g.submit(ctx, "", *in, tasks.Backup{})
 		})
-	route(g, op{Route: "GET /backups", ID: "list-backups", Summary: "List the installation's backups, newest first", Role: policy.Admin},
+	route(g, op{Route: "GET /backups", ID: "list-backups", Summary: "List the backups of the installation and of every project, newest first", Role: policy.Admin},
 		func(ctx context.Context, in *Paged) (List[backup.Backup], error) { return g.listBackups(ctx, "", *in) })
 	fullRoute(g, op{Route: "GET /backups/{backup_id}/file", ID: "download-backup", Summary: "Download a backup of the installation", Role: policy.Admin},
 		func(ctx context.Context, in *InBackup) (*huma.StreamResponse, error) {
@@ -102,13 +102,9 @@ func (g *Gateway) vault(project string) backup.Vault {
 }
 
 func (g *Gateway) listBackups(ctx context.Context, project string, page Paged) (List[backup.Backup], error) {
-	records, err := g.vault(project).Backups(ctx)
+	backups, err := backup.Catalog(ctx, g.Store, project)
 	if err != nil {
 		return List[backup.Backup]{}, err
-	}
-	backups := make([]backup.Backup, len(records))
-	for i, record := range records {
-		backups[i] = record.Backup
 	}
 	return pageOf(backups, page)
 }

@@ -26,6 +26,7 @@ type Archive struct {
 	entries map[string]*zip.File
 	listed  map[string]File
 	lost    map[string]bool
+	checked bool
 }
 
 func invalid(format string, args ...any) error {

@@ -42,6 +42,9 @@ func (a *Archive) checkKeys() error {
 
 // Check reads every file, and follows each project's history to its text.
 func (a *Archive) Check(ctx context.Context) error {
+	if a.checked {
+		return nil
+	}
 	for _, file := range a.Manifest.Files { // In the ZIP's own order.
 		if _, err := a.read(file); err != nil || ctx.Err() != nil {
 			return errors.Join(err, ctx.Err())
@@ -62,6 +65,7 @@ func (a *Archive) Check(ctx context.Context) error {
 			}
 		}
 	}
+	a.checked = true
 	return nil
 }
 

@@ -17,41 +17,6 @@ import (
 	"github.com/galley/galley/artifacts/store"
 )
 
-// Backup describes a backup that is kept in the store.
-type Backup struct {
-	ID         string    `json:"id"`
-	Scope      Scope     `json:"scope" enum:"project,installation,service"`
-	ProjectID  string    `json:"project_id,omitempty"`
-	SnapshotID string    `json:"snapshot_id,omitempty" doc:"The project's newest snapshot in it."`
-	CreatedAt  time.Time `json:"created_at"`
-	Scheduled  bool      `json:"scheduled"`
-	Projects   int       `json:"projects"`
-	Lost       int       `json:"lost" doc:"How many objects it lacks, because they were already damaged."`
-	Bytes      int64     `json:"bytes"`
-	SHA256     string    `json:"sha256"`
-	URL        string    `json:"url" doc:"Where to download the ZIP."`
-}
-
-// Record is a Backup as it is stored, once all the parts of its ZIP are.
-type Record struct {
-	Backup
-	// Contents changes with what a backup would hold.
-	Contents string `json:"contents,omitempty"`
-	// Parts is the name of their folder, which no other attempt shares.
-	Parts string `json:"parts"`
-}
-
-// The prefixes of ids.
-const (
-	BackupPrefix       = "bk_"
-	VerificationPrefix = "vf_"
-)
-
-// NewID returns an id that sorts by time, and is the same for the same seed.
-func NewID(prefix string, at time.Time, seed string) string {
-	return prefix + strings.Replace(at.UTC().Format("20060102-150405.000-"), ".", "", 1) + sumOf([]byte(seed))[:10]
-}
-
 // Vault is a cheap handle on the backups and verifications of a project or,
 // where Project is empty, of the installation.
 type Vault struct {

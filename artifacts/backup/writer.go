@@ -23,6 +23,7 @@ const readme = `This is a backup made by Galley.
 
 manuscripts/    each book as it stood, one Markdown file to a chapter
 store/          the history, settings and records, as text and JSON
+plugins.json    the installed plugins, in a backup of the installation
 manifest.json   what the backup holds, with the SHA-256 of each file
 
 To restore it, leave the ZIP as it is and run: galley backup restore FILE
@@ -53,6 +54,15 @@ func (w *Writer) Has(key string) bool { return w.written[objectsPath+key] }
 
 // AddObject adds a stored object's body.
 func (w *Writer) AddObject(key string, body []byte) error { return w.add(objectsPath+key, body) }
+
+// AddListing adds a file of JSON for people to read. Restoring does not use it.
+func (w *Writer) AddListing(name string, value any) error {
+	listing, err := json.MarshalIndent(value, "", " ")
+	if err != nil {
+		return err
+	}
+	return w.add(name, listing)
+}
 
 // AddProject adds a project to the manifest, and its book for people to read.
 func (w *Writer) AddProject(project Project, book manuscript.Book) error {

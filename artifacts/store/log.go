@@ -31,7 +31,7 @@ type Log[T any] struct {
 // logState is what a process remembers of one log. Forgetting it costs time,
 // not correctness.
 type logState struct {
-	turn chan struct{} // Held by the one local writer that is racing.
+	turn turn
 
 	mu   sync.Mutex
 	seq  int64
@@ -114,13 +114,12 @@ func (l Log[T]) findHead(ctx context.Context) (int64, []byte, error) {
 func (l Log[T]) Append(ctx context.Context, next func(seq int64, head T) (T, error)) (int64, T, error) {
 	var none T
 	state := l.state()
-	select {
-	case state.turn <- struct{}{}:
-		defer func() { <-state.turn }()
-	case <-ctx.Done():
-		return 0, none, ctx.Err()
+	if err := state.turn.take(ctx); err != nil {
+		return 0, none, err
 	}
+	defer state.turn.release()
 	for try := range maxAppendTries {
+		start := time.Now()
 		seq, head, err := l.Head(ctx)
 		if err != nil {
 			return 0, none, err
@@ -137,6 +136,7 @@ func (l Log[T]) Append(ctx context.Context, next func(seq int64, head T) (T, err
 		}
 		if err := l.store.Create(ctx, l.Key(seq+1), body); err == nil {
 			state.remember(seq+1, body)
+			state.turn.won(seq+1, start)
 			return seq + 1, entry, nil
 		} else if !errors.Is(err, ErrExists) {
 			return 0, none, err
@@ -150,7 +150,7 @@ func (l Log[T]) state() *logState {
 	if state, ok := l.store.logs.Get(l.folder); ok {
 		return state
 	}
-	state := &logState{turn: make(chan struct{}, 1)}
+	state := &logState{turn: turn{held: make(chan struct{}, 1)}}
 	if rival, found, _ := l.store.logs.PeekOrAdd(l.folder, state); found {
 		return rival
 	}

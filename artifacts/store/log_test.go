@@ -3,7 +3,10 @@ package store_test
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/galley/galley/artifacts/store"
 	"github.com/galley/galley/integration/testbed"
@@ -83,4 +86,43 @@ func TestARefusedAppendStoresNothing(t *testing.T) {
 	if stored := must(memory.List(t.Context(), "")); len(stored) > 0 {
 		t.Errorf("stored %v", stored)
 	}
+}
+
+func TestABusyProcessDoesNotStarveAnother(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		const latency = 10 * time.Millisecond
+		distant := testbed.Faulty{Backend: store.NewMemory(), Around: func(_ testbed.Call, do func() error) error {
+			time.Sleep(latency)
+			return do()
+		}}
+		var writers sync.WaitGroup
+		var longest atomic.Int64
+		for range 2 {
+			log, own := store.OpenLog[int](store.New(distant), "log/"), new(atomic.Int64)
+			for range 8 {
+				writers.Go(func() {
+					for range 100 {
+						start := time.Now()
+						if seq, _, err := log.Append(t.Context(), func(seq int64, head int) (int, error) {
+							time.Sleep(latency) // A commit uploads its content,
+							if seq != own.Load() {
+								time.Sleep(latency) // once it has read what a rival wrote.
+							}
+							return count(seq, head)
+						}); err != nil {
+							t.Error(err)
+						} else {
+							own.Store(seq)
+						}
+						longest.Store(max(longest.Load(), int64(time.Since(start))))
+					}
+				})
+			}
+		}
+		writers.Wait()
+		if waited := time.Duration(longest.Load()); waited > 600*latency {
+			t.Errorf("a writer waited for %d round trips", waited/latency)
+		}
+	})
 }

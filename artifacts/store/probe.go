@@ -19,15 +19,20 @@ const RestoringKey = "restoring"
 // Open wraps a backend once it has shown that it honours create-only writes,
 // and that it holds no format newer than this binary's.
 func Open(ctx context.Context, backend Backend) (*Store, error) {
-	if err := probe(ctx, backend); err != nil {
-		return nil, err
-	}
-	s := New(backend)
 	if _, err := backend.Get(ctx, RestoringKey); err == nil {
 		return nil, fault.New(fault.Validation, "a backup is being restored into this store, or was cut short; run galley backup restore with it again")
 	} else if !errors.Is(err, ErrNotFound) {
 		return nil, err
 	}
+	return OpenToRestore(ctx, backend)
+}
+
+// OpenToRestore is Open for a store that a backup may have begun to fill.
+func OpenToRestore(ctx context.Context, backend Backend) (*Store, error) {
+	if err := probe(ctx, backend); err != nil {
+		return nil, err
+	}
+	s := New(backend)
 	if err := s.Create(ctx, FormatKey, nil); err != nil && !errors.Is(err, ErrExists) {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/galley/galley/ops/bench/readback"
 	"github.com/galley/galley/ops/bench/revision"
 	"github.com/galley/galley/ops/bench/scale"
+	"github.com/galley/galley/ops/bench/saving"
 	"github.com/galley/galley/sandbox"
 	"github.com/galley/galley/workers/overseer"
 )
@@ -36,6 +37,7 @@ func benchmarks() []benchmark {
 		{"plugin-call", "a call in the Python sandbox, beside a cold python -I", plugincall.Run},
 		{"revision", "rewrites, analytics and search on a whole book", revision.Run},
 		{"evaluate", "the critique on clean novels, and on faults planted in them", evaluate.Run},
+		{"saving", "a save in a long book and a short one, and what edits add to the store, beside git", saving.Run},
 	}
 }
 

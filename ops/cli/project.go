@@ -27,6 +27,10 @@ func projectCommand() *cli.Command {
 				Description: examples("A value is JSON, or else text. Null restores the default.", setting), Action: action(setProject),
 			},
 			{Name: "delete", Usage: "delete a project, until retention ends not for good", ArgsUsage: "ID", Description: examples("", "galley project delete tidewater"), Action: action(deleteProject)},
+			{
+				Name: "undelete", Usage: "bring a deleted project back, or list those that can be", ArgsUsage: "[ID]",
+				Description: examples("", "galley project undelete tidewater"), Action: action(undeleteProject),
+			},
 		},
 	}
 }
@@ -113,4 +117,25 @@ func deleteProject(c *call) error {
 		return err
 	}
 	return c.show(map[string]any{"id": id, "deleted": true}, func() { c.printf("Deleted %s.\n", id) })
+}
+
+func undeleteProject(c *call) error {
+	if c.NArg() == 0 {
+		deleted, err := client.All[gateway.DeletedProject](c.ctx, c.server, "/deleted-projects", nil)
+		if err != nil {
+			return err
+		}
+		return c.show(gateway.List[gateway.DeletedProject]{Items: deleted}, func() {
+			table(c, "ID\tTITLE\tWORDS\tDELETED", deleted, func(p gateway.DeletedProject) []any { return []any{p.ID, p.Title, p.Words, p.DeletedAt} })
+		})
+	}
+	var project gateway.Project
+	id, err := c.operand("ID")
+	if err == nil {
+		err = c.server.Post(c.ctx, client.Project(id, "undelete"), nil, &project)
+	}
+	if err != nil {
+		return err
+	}
+	return c.show(project, func() { c.printf("Brought back %s, with %s.\n", id, counted(project.Words, "word")) })
 }

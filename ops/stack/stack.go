@@ -55,20 +55,26 @@ func Open(ctx context.Context, c *config.Config, log *zap.Logger) (*Stack, error
 }
 
 // OpenStore opens the configured store, and checks that it can be trusted.
-func OpenStore(ctx context.Context, c *config.Config) (_ *store.Store, err error) {
-	var backend store.Backend
-	if c.S3URL == "" {
-		backend, err = store.OpenFolder(filepath.Join(c.Data, "store"))
-	} else {
-		backend, err = store.OpenS3(ctx, store.S3Config{
-			URL: c.S3URL, InstanceCredentials: c.S3InstanceCredentials, Region: c.AWS["AWS_REGION"],
-			AccessKey: c.AWS["AWS_ACCESS_KEY_ID"], SecretKey: c.AWS["AWS_SECRET_ACCESS_KEY"], SessionToken: c.AWS["AWS_SESSION_TOKEN"],
-		})
-	}
+func OpenStore(ctx context.Context, c *config.Config) (*store.Store, error) {
+	backend, err := OpenBackend(ctx, c)
 	if err != nil {
 		return nil, err
 	}
 	return store.Open(ctx, counted(backend))
+}
+
+// StoreFolder is where the store is unless it is on S3.
+func StoreFolder(c *config.Config) string { return filepath.Join(c.Data, "store") }
+
+// OpenBackend opens the configured folder or bucket, and checks nothing.
+func OpenBackend(ctx context.Context, c *config.Config) (store.Backend, error) {
+	if c.S3URL == "" {
+		return store.OpenFolder(StoreFolder(c))
+	}
+	return store.OpenS3(ctx, store.S3Config{
+		URL: c.S3URL, InstanceCredentials: c.S3InstanceCredentials, Region: c.AWS["AWS_REGION"],
+		AccessKey: c.AWS["AWS_ACCESS_KEY_ID"], SecretKey: c.AWS["AWS_SECRET_ACCESS_KEY"], SessionToken: c.AWS["AWS_SESSION_TOKEN"],
+	})
 }
 
 // OpenBroker returns the configured Redis, or starts one in this process.

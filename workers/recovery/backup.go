@@ -11,6 +11,7 @@ import (
 	"github.com/galley/galley/artifacts/backup"
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/history"
+	"github.com/galley/galley/artifacts/plugin"
 	"github.com/galley/galley/artifacts/policy"
 	"github.com/galley/galley/artifacts/store"
 )
@@ -20,10 +21,11 @@ const maxPasses = 5
 
 // WriteBackup streams a backup while writers go on. Each project is in it as of
 // one entry of its log. What is already damaged is left out, and listed as lost.
-func (s Service) WriteBackup(ctx context.Context, out io.Writer, id string, scope backup.Scope, project string) (backup.Manifest, error) {
-	w := backup.NewWriter(out, id, scope, s.now())
+func (s Service) WriteBackup(ctx context.Context, out io.Writer, wanted backup.Backup) (backup.Manifest, error) {
+	scope := wanted.Scope
+	w := backup.NewWriter(out, wanted.ID, scope, s.now())
 	if scope == backup.OneProject {
-		if err := s.copyProject(ctx, w, project); err != nil {
+		if err := s.copyProject(ctx, w, wanted.ProjectID); err != nil {
 			return w.Manifest, err
 		}
 	}
@@ -39,12 +41,27 @@ func (s Service) WriteBackup(ctx context.Context, out io.Writer, id string, scop
 		}
 	}
 	if scope != backup.OneProject {
-		if err := s.copyRest(ctx, w, ""); err != nil {
+		if err := s.copyService(ctx, w); err != nil {
 			return w.Manifest, err
 		}
 	}
 	err := w.Close()
 	return w.Manifest, err
+}
+
+func (s Service) copyService(ctx context.Context, w *backup.Writer) error {
+	if err := s.copyRest(ctx, w, ""); err != nil {
+		return err
+	}
+	records, err := plugin.OpenRegistry(s.Store).List(ctx)
+	if fault.Is(err, fault.Unavailable) { // Damage is already listed as lost.
+		return err
+	}
+	plugins := []plugin.Plugin{}
+	for _, record := range records {
+		plugins = append(plugins, record.Plugin)
+	}
+	return w.AddListing("plugins.json", plugins)
 }
 
 // copyProject takes the history first, so that the spend and the audit log are

@@ -111,12 +111,7 @@ func (j *Jobs) compacting(ctx context.Context, kind boundary.Kind) error {
 
 func (j *Jobs) backUp(ctx context.Context, _ tasks.Backup) (backup.Backup, error) {
 	job := queue.Current(ctx)
-	scope := backup.OneProject
-	if job.Project == "" {
-		scope = backup.Installation
-	}
-	record := backup.Record{Backup: backup.Backup{ID: backup.NewID(backup.BackupPrefix, job.CreatedAt, job.JobID), Scope: scope, ProjectID: job.Project}}
-	record, err := j.Service.KeepBackup(ctx, record, j.Schedule.BackupsKept)
+	record, err := j.Service.KeepBackup(ctx, backup.New(job.Project, job.CreatedAt, job.JobID), j.Schedule.BackupsKept)
 	if err != nil {
 		return record.Backup, err
 	}
@@ -141,7 +136,7 @@ func (j *Jobs) restoreBackup(ctx context.Context, task tasks.RestoreBackup) (bac
 
 func (j *Jobs) backupFile(ctx context.Context, task tasks.RestoreBackup) (*io.SectionReader, error) {
 	if task.Upload == "" {
-		vault := j.Service.vault(queue.Current(ctx).Project)
+		vault := j.Service.Vault(queue.Current(ctx).Project)
 		record, err := vault.Get(ctx, task.BackupID)
 		return vault.Read(ctx, record), err
 	}
@@ -166,14 +161,11 @@ func (j *Jobs) verify(ctx context.Context, task tasks.Verify) (report backup.Ver
 	if err != nil {
 		return report, err
 	}
-	if report, err = j.Service.KeepReport(ctx, report, job.CreatedAt, job.JobID); err != nil || len(report.Mended) == 0 {
-		return report, err
-	}
-	return report, j.audit(ctx, job.Project, "store.repaired", map[string]any{"verification_id": report.ID, "discard": task.Discard})
+	return j.Service.KeepReport(ctx, report, job.CreatedAt, job.JobID, job.Actor)
 }
 
 func (j *Jobs) verifyPart(ctx context.Context, task tasks.VerifyPart) (backup.Verification, error) {
-	report, err := j.Service.VerifyEach(ctx, task.Projects, task.Remedy)
+	report, err := j.Service.verifyEach(ctx, task.Projects, task.Remedy)
 	if err == nil {
 		queue.Advance(ctx, "projects", len(task.Projects), nil)
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/galley/galley/artifacts/audit"
 	"github.com/galley/galley/artifacts/backup"
 	"github.com/galley/galley/artifacts/store"
 )
@@ -20,13 +21,13 @@ import (
 // KeepBackup makes the backup that record names, keeps it in the store, and
 // drops the oldest beyond keep. It does so once for one id.
 func (s Service) KeepBackup(ctx context.Context, record backup.Record, keep int) (backup.Record, error) {
-	vault := s.vault(record.ProjectID)
+	vault := s.Vault(record.ProjectID)
 	if earlier, err := vault.Get(ctx, record.ID); err == nil {
 		return earlier, nil
 	}
 	var lost []string
 	record, err := vault.Add(ctx, record, func(w io.Writer) (backup.Manifest, error) {
-		manifest, err := s.WriteBackup(ctx, w, record.ID, record.Scope, record.ProjectID)
+		manifest, err := s.WriteBackup(ctx, w, record.Backup)
 		lost = manifest.Lost
 		return manifest, err
 	})
@@ -44,7 +45,7 @@ func (s Service) noteBackup(ctx context.Context, lost []string) error {
 	marked := map[string]bool{}
 	for _, key := range lost {
 		if project, _ := backup.SplitKey(key); !marked[project] {
-			if err := s.vault(project).MarkDamaged(ctx, true); err != nil {
+			if err := s.Vault(project).MarkDamaged(ctx, true); err != nil {
 				return err
 			}
 			marked[project] = true
@@ -59,8 +60,8 @@ func (s Service) backUpIfChanged(ctx context.Context, project string, keep int) 
 	if err != nil || project == "" && len(objects) == 0 {
 		return err
 	}
-	record, sum := backup.Record{}, sha256.New()
-	record.ID, record.ProjectID, record.Scope, record.Scheduled = backup.NewID(backup.BackupPrefix, s.now(), rand.Text()), project, backup.Service, true
+	record, sum := backup.New(project, s.now(), rand.Text()), sha256.New()
+	record.Scope, record.Scheduled = backup.Service, true
 	for _, object := range objects {
 		fmt.Fprintln(sum, object.Key, object.Modified.UnixNano())
 	}
@@ -73,7 +74,7 @@ func (s Service) backUpIfChanged(ctx context.Context, project string, keep int) 
 		fmt.Fprintln(sum, head.Seq)
 	}
 	record.Contents = fmt.Sprintf("%x", sum.Sum(nil))
-	earlier, err := s.vault(project).Backups(ctx)
+	earlier, err := s.Vault(project).Backups(ctx)
 	if err != nil || slices.ContainsFunc(earlier, func(r backup.Record) bool { return r.Contents == record.Contents && r.Lost == 0 }) {
 		return err
 	}
@@ -88,9 +89,9 @@ func (s Service) backUpToFolder(ctx context.Context, folder string, keep int) er
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
-	id := backup.NewID(backup.BackupPrefix, s.now(), rand.Text())
-	archive, err := backup.WriteFile(ctx, filepath.Join(folder, "galley-scheduled-"+id+".zip"), func(w io.Writer) error {
-		_, err := s.WriteBackup(ctx, w, id, backup.Installation, "")
+	wanted := backup.New("", s.now(), rand.Text()).Backup
+	archive, err := backup.WriteFile(ctx, filepath.Join(folder, "galley-scheduled-"+wanted.ID+".zip"), func(w io.Writer) error {
+		_, err := s.WriteBackup(ctx, w, wanted)
 		return err
 	})
 	if err != nil {
@@ -110,10 +111,16 @@ func (s Service) backUpToFolder(ctx context.Context, folder string, keep int) er
 }
 
 // KeepReport gives a verification its id, which is the same for the same seed,
-// and keeps it for its project or the installation.
-func (s Service) KeepReport(ctx context.Context, report backup.Verification, at time.Time, seed string) (backup.Verification, error) {
+// keeps it for its project or the installation, and audits what it mended.
+func (s Service) KeepReport(ctx context.Context, report backup.Verification, at time.Time, seed, actor string) (backup.Verification, error) {
 	report.ID, report.CreatedAt = backup.NewID(backup.VerificationPrefix, at, seed), at.UTC()
-	if err := s.vault(report.ProjectID).Report(ctx, report); err != nil {
+	if len(report.Mended) > 0 {
+		details := map[string]any{"verification_id": report.ID, "objects": len(report.Mended)}
+		if err := audit.Of(s.Store, report.ProjectID).Record(ctx, "store.mended", actor, details); err != nil {
+			return report, err
+		}
+	}
+	if err := s.Vault(report.ProjectID).Report(ctx, report); err != nil {
 		return report, err
 	}
 	return report, backup.LastVerification.Note(ctx, s.Store, s.now())

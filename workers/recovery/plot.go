@@ -67,7 +67,9 @@ func (s Service) plant(ctx context.Context, archive *backup.Archive, plots []*pl
 			return err
 		}
 		openers := slices.DeleteFunc(slices.Clone(p.keys), func(key string) bool { return !p.opens(key) })
-		if err := s.write(ctx, archive, p, openers); err != nil {
+		if err := s.write(ctx, archive, p, openers); err != nil && len(plots) == 1 && p.to != "" {
+			return errors.Join(err, s.uproot(ctx, plots))
+		} else if err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/galley/galley/artifacts/backup"
+	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/store"
 )
@@ -80,7 +81,7 @@ func (s Service) repair(ctx context.Context, project string, found examination) 
 func (s Service) removeBackup(ctx context.Context, project string, found examination, key string) error {
 	for _, record := range found.backups {
 		if record.ID == path.Base(key) {
-			return s.vault(project).Remove(ctx, record)
+			return s.Vault(project).Remove(ctx, record)
 		}
 	}
 	return s.Store.Delete(ctx, key)
@@ -100,4 +101,52 @@ func (s Service) discard(ctx context.Context, project string, found examination)
 		return s.Projects.Open(project).WriteOff(ctx, found.history)
 	}
 	return s.repair(ctx, project, found)
+}
+
+// findCopies passes found the newest whole copy of each damaged object that a
+// backup in the store has, whether the project's or the installation's.
+func (s Service) findCopies(ctx context.Context, project string, damage []backup.Damage, found func(d *backup.Damage, id string, body []byte) error) error {
+	var wanted []*backup.Damage
+	for i := range damage {
+		if backup.Holds(damage[i].Object) {
+			wanted = append(wanted, &damage[i])
+		}
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
+	var records []backup.Record
+	for _, owner := range slices.Compact([]string{project, ""}) {
+		kept, err := s.Vault(owner).Backups(ctx)
+		if err != nil {
+			return err
+		}
+		records = append(records, kept...)
+	}
+	slices.SortStableFunc(records, func(a, b backup.Record) int { return b.CreatedAt.Compare(a.CreatedAt) })
+	for _, record := range records {
+		if len(wanted) == 0 {
+			break
+		}
+		archive, err := s.Vault(record.ProjectID).Open(ctx, record)
+		if fault.Is(err, fault.Validation) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		var rest []*backup.Damage
+		for _, d := range wanted {
+			body, err := archive.Object(d.Object)
+			if err == nil {
+				err = found(d, record.ID, body)
+			} else if !fault.Is(err, fault.Unavailable) {
+				rest, err = append(rest, d), nil
+			}
+			if err != nil {
+				return err
+			}
+		}
+		wanted = rest
+	}
+	return nil
 }

@@ -41,17 +41,21 @@ func (s Service) RestoreProject(ctx context.Context, archive *backup.Archive, r 
 		return backup.Restored{}, err
 	}
 	source := archive.Digest + " " + project.ID + " " + r.Key
-	p, err := s.claim(ctx, archive, project.ID, cmp.Or(r.As, project.ID), source)
+	claim := func(id string) (*plot, error) {
+		p, err := s.claim(ctx, archive, project.ID, id, source)
+		if err == nil && p.live && r.Key == "" {
+			err = taken(id)
+		}
+		return p, err
+	}
+	p, err := claim(cmp.Or(r.As, project.ID))
 	for n := 2; r.As == "" && n < 100 && fault.Is(err, fault.Conflict); n++ {
-		p, err = s.claim(ctx, archive, project.ID, fmt.Sprintf("%.60s-%d", project.ID, n), source)
+		p, err = claim(fmt.Sprintf("%.60s-%d", project.ID, n))
 	}
 	if fault.Is(err, fault.Conflict) {
 		return backup.Restored{}, fault.New(fault.Conflict, "%w, and a backup is never restored over a project; choose another id", err)
 	} else if err != nil {
 		return backup.Restored{}, err
-	}
-	if p.live && r.Key == "" {
-		return backup.Restored{}, fault.New(fault.Conflict, "this backup has already been restored as project %q", p.to)
 	}
 	if err := s.plant(ctx, archive, []*plot{p}); err != nil {
 		return backup.Restored{}, err
@@ -142,12 +146,14 @@ func (s Service) claim(ctx context.Context, archive *backup.Archive, from, to, s
 	}
 	_, err = s.Projects.Open(to).HeadEntry(ctx)
 	if p.live = !fault.Is(err, fault.NotFound); p.live && p.first { // Only its place in the catalog was lost.
-		return nil, cmp.Or(err, error(fault.New(fault.Conflict, "the project id %q is taken", to)))
+		return nil, cmp.Or(err, taken(to))
 	} else if !p.live {
 		err = nil
 	}
 	return p, err
 }
+
+func taken(id string) error { return fault.New(fault.Conflict, "the project id %q is taken", id) }
 
 func restored(archive *backup.Archive, projects []backup.Project, plots ...*plot) backup.Restored {
 	done := backup.Restored{BackupID: archive.Manifest.ID, Projects: projects, Notices: []manuscript.Notice{}}

@@ -97,7 +97,7 @@ func (s Service) clear(ctx context.Context, id string) (history.Collection, erro
 	if err != nil {
 		return done, err
 	}
-	if err := s.vault(id).MarkDamaged(ctx, false); err != nil {
+	if err := s.Vault(id).MarkDamaged(ctx, false); err != nil {
 		return done, err
 	}
 	return done, audit.Project(s.Store, id).Record(ctx, "project.erased", "", map[string]any{"objects": done.Objects})

@@ -20,6 +20,7 @@ type Service struct {
 
 func (s Service) now() time.Time { return s.Projects.Now().UTC() }
 
-func (s Service) vault(project string) backup.Vault {
+// Vault holds a project's backups or, for "", the installation's.
+func (s Service) Vault(project string) backup.Vault {
 	return backup.Vault{Store: s.Store, Project: project}
 }

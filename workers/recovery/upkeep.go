@@ -104,7 +104,7 @@ func (j *Jobs) doChores(ctx context.Context, id string, tick time.Duration) (err
 	whenDue(&last.Verified, j.Schedule.VerifyInterval, func() error {
 		report, err := s.Verify(ctx, id, backup.Remedy{})
 		if err == nil {
-			_, err = s.KeepReport(ctx, report, now, rand.Text())
+			_, err = s.KeepReport(ctx, report, now, rand.Text(), "")
 		}
 		return err
 	})
@@ -141,7 +141,7 @@ func (j *Jobs) stateOf(ctx context.Context, id string) (state string, skip bool,
 
 // startPruning prunes a project in a task of its own, which hooks can see.
 func (j *Jobs) startPruning(ctx context.Context, id string) error {
-	if err := j.Service.vault(id).Rotate(ctx, j.Schedule.BackupsKept, j.Service.now().Add(-abandonedWithin)); err != nil {
+	if err := j.Service.Vault(id).Rotate(ctx, j.Schedule.BackupsKept, j.Service.now().Add(-abandonedWithin)); err != nil {
 		return err
 	}
 	if id != "" {

@@ -3,8 +3,6 @@ package recovery
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -41,12 +39,22 @@ func (s Service) Verify(ctx context.Context, project string, remedy backup.Remed
 	found.Damaged = len(found.Damage)
 	report := backup.Verification{ProjectID: project}
 	report.Include(found.Verification)
-	return report, s.vault(project).MarkDamaged(ctx, report.Damaged > 0)
+	_ = s.Vault(project).MarkDamaged(ctx, report.Damaged > 0) // A full disk must not hide the report.
+	return report, nil
 }
 
-// VerifyEach is Verify for several, as one report. It passes over an id that
+// VerifyAll is Verify for the whole store.
+func (s Service) VerifyAll(ctx context.Context, remedy backup.Remedy) (backup.Verification, error) {
+	ids, err := s.Projects.IDs(ctx)
+	if err != nil {
+		return backup.Verification{}, err
+	}
+	return s.verifyEach(ctx, append(ids, ""), remedy)
+}
+
+// verifyEach is Verify for several, as one report. It passes over an id that
 // was claimed and never became a project.
-func (s Service) VerifyEach(ctx context.Context, projects []string, remedy backup.Remedy) (report backup.Verification, _ error) {
+func (s Service) verifyEach(ctx context.Context, projects []string, remedy backup.Remedy) (report backup.Verification, _ error) {
 	for _, project := range projects {
 		part, err := s.Verify(ctx, project, remedy)
 		if err != nil && !fault.Is(err, fault.NotFound) {
@@ -59,7 +67,7 @@ func (s Service) VerifyEach(ctx context.Context, projects []string, remedy backu
 
 func (s Service) examine(ctx context.Context, project string) (e examination, err error) {
 	// Backups first, so that none is ahead of the history unless that is cut short.
-	if e.backups, err = s.vault(project).Backups(ctx); err != nil {
+	if e.backups, err = s.Vault(project).Backups(ctx); err != nil {
 		return e, err
 	}
 	read := map[string]bool{}
@@ -133,7 +141,7 @@ func (s Service) examineRest(ctx context.Context, project string, e *examination
 }
 
 func (s Service) holds(project, key string) string {
-	vault := s.vault(project)
+	vault := s.Vault(project)
 	switch {
 	case strings.HasPrefix(key, vault.RecordsFolder()), strings.HasPrefix(key, vault.PartsFolder()):
 		return holdsBackup
@@ -145,7 +153,7 @@ func (s Service) holds(project, key string) string {
 
 // examineBackups checks each backup as a restore would.
 func (s Service) examineBackups(ctx context.Context, project string, e *examination) error {
-	vault := s.vault(project)
+	vault := s.Vault(project)
 	for _, record := range e.backups {
 		archive, err := vault.Open(ctx, record)
 		if err == nil {
@@ -168,101 +176,4 @@ func (s Service) examineBackups(ctx context.Context, project string, e *examinat
 		e.Damage = append(e.Damage, backup.Damage{Object: key, Problem: problem(errors.Is(err, store.ErrNotFound)), Holds: holdsBackup})
 	}
 	return nil
-}
-
-// findCopies passes found the newest whole copy of each damaged object that a
-// backup in the store has, whether the project's or the installation's.
-func (s Service) findCopies(ctx context.Context, project string, damage []backup.Damage, found func(d *backup.Damage, id string, body []byte) error) error {
-	var wanted []*backup.Damage
-	for i := range damage {
-		if backup.Holds(damage[i].Object) {
-			wanted = append(wanted, &damage[i])
-		}
-	}
-	if len(wanted) == 0 {
-		return nil
-	}
-	var records []backup.Record
-	for _, owner := range slices.Compact([]string{project, ""}) {
-		kept, err := s.vault(owner).Backups(ctx)
-		if err != nil {
-			return err
-		}
-		records = append(records, kept...)
-	}
-	slices.SortStableFunc(records, func(a, b backup.Record) int { return b.CreatedAt.Compare(a.CreatedAt) })
-	for _, record := range records {
-		if len(wanted) == 0 {
-			break
-		}
-		archive, err := s.vault(record.ProjectID).Open(ctx, record)
-		if fault.Is(err, fault.Validation) {
-			continue
-		} else if err != nil {
-			return err
-		}
-		var rest []*backup.Damage
-		for _, d := range wanted {
-			body, err := archive.Object(d.Object)
-			if err == nil {
-				err = found(d, record.ID, body)
-			} else if !fault.Is(err, fault.Unavailable) {
-				rest, err = append(rest, d), nil
-			}
-			if err != nil {
-				return err
-			}
-		}
-		wanted = rest
-	}
-	return nil
-}
-
-func problem(missing bool) string {
-	if missing {
-		return "missing"
-	}
-	return "corrupt"
-}
-
-func explain(d backup.Damage) string {
-	const shown = 5
-	brief := func(names []string) string {
-		if len(names) > shown {
-			return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-		}
-		return strings.Join(names, ", ")
-	}
-	subject := "The object " + d.Object
-	switch d.Holds {
-	case holdsBackup:
-		if path.Base(path.Dir(d.Object)) == "records" {
-			subject = "Backup " + path.Base(d.Object)
-		}
-		return subject + " is " + d.Problem + ". Make a new backup; a repair removes this one."
-	case holdsDisposable:
-		return subject + " is " + d.Problem + ". No text depends on it, and a repair clears it."
-	case history.PartText:
-		subject = "The text of scene " + brief(d.SceneIDs)
-	case history.PartScenes:
-		subject = "The index of the scenes " + brief(d.SceneIDs)
-	case history.PartOutline, history.PartMetadata, history.PartLore, history.PartCover:
-		subject = "The " + d.Holds
-	case history.PartRecords:
-		subject = "A part of the proposals, notes and other records"
-	case history.PartLog:
-		subject = "An entry of the history"
-	}
-	var runs []string
-	for _, run := range d.Snapshots {
-		runs = append(runs, strings.Join(slices.Compact(run[:]), " to "))
-	}
-	sentence := subject + " is " + d.Problem
-	if len(runs) > 0 {
-		sentence += " in snapshot " + brief(runs)
-	}
-	if d.BackupID == "" {
-		return sentence + ". No backup in the store has it whole."
-	}
-	return sentence + ". Backup " + d.BackupID + " has it whole."
 }
