@@ -93,11 +93,13 @@ func socketJob[T queue.Task](g *Gateway, role policy.Role, check func(ctx contex
 // submit journals a job, and waits for it if the caller asked to.
 func (g *Gateway) submit(ctx context.Context, project string, in Submitting, task queue.Task) (*jobAnswer, error) {
 	order := callerOf(ctx).order(project)
-	settings, err := policy.ReadSettings(ctx, g.Store, project)
-	if err != nil {
-		return nil, err
+	if order.Key = in.Key; project != "" {
+		settings, err := policy.ReadSettings(ctx, g.Store, project)
+		if err != nil {
+			return nil, err
+		}
+		order.MaxJobs = settings.Limits.ActiveJobs
 	}
-	order.Key, order.MaxJobs = in.Key, settings.Limits.ActiveJobs
 	job, err := g.Queue.Submit(ctx, order, task)
 	if err != nil {
 		return nil, err

@@ -144,8 +144,7 @@ func listBackups(c *call) error {
 	})
 }
 
-// backups lists those of --project or, without it, of the installation and of
-// every project.
+// backups lists those of --project or, without it, all.
 func (c *call) backups() ([]backup.Backup, error) {
 	if !c.direct() {
 		return client.All[backup.Backup](c.ctx, c.server, c.scopePath("backups"), nil)

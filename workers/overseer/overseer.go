@@ -73,6 +73,9 @@ func New(options Options) *Overseer {
 	o.ingest = &ingest.Service{Pool: o.Bulk}
 	o.rewrite, o.analytics = o.newRewrite(), o.newAnalytics()
 	o.recovery = &recovery.Jobs{Service: recovery.Service{Store: o.Store, Projects: o.Projects}, Schedule: o.Schedule, Queue: o.Queue, Pool: o.Bulk, Compacting: o.passBoundary}
+	o.recovery = &recovery.Jobs{
+		Service: recovery.Service{Store: o.Store, Projects: o.Projects}, Schedule: o.Schedule, Queue: o.Queue, Pool: o.Bulk, Compacting: o.passBoundary,
+	}
 	return o
 }
 

@@ -46,8 +46,8 @@ func (s Service) remedy(ctx context.Context, project string, found examination, 
 	return found, err
 }
 
-// repair copies damaged objects back from backups, which is safe because what
-// a key names never changes, and clears those that nothing depends on.
+// repair copies damaged objects back from backups, and clears those that nothing
+// depends on. An entry or a blob never changes, so its copy is exact.
 func (s Service) repair(ctx context.Context, project string, found examination) error {
 	err := s.findCopies(ctx, project, found.Damage, func(d *backup.Damage, _ string, body []byte) error {
 		return s.Store.Put(ctx, d.Object, body)
