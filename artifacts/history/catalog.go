@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"strings"
 
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/store"
@@ -33,10 +34,28 @@ func (ps *Projects) Claim(ctx context.Context, id, source string) (first bool, e
 		return err == nil, err
 	}
 	holder, err := ps.store.Get(ctx, CatalogFolder+id)
-	if isDamage(err) || err == nil && string(holder) != source {
+	if isDamage(err) || err == nil && strings.TrimSuffix(string(holder), filled) != source {
 		err = idTaken(id)
 	}
 	return false, err
+}
+
+// filled ends a claim once its source is all there.
+const filled = "\nfilled"
+
+// Filled records that the project of a claim has come to exist.
+func (ps *Projects) Filled(ctx context.Context, id, source string) error {
+	return ps.store.Put(ctx, CatalogFolder+id, []byte(source+filled))
+}
+
+// Filling reports whether an id is claimed for a source that is not all there.
+// Only then are objects without a first entry anything but a damaged project.
+func (ps *Projects) Filling(ctx context.Context, id string) (bool, error) {
+	holder, err := ps.store.Get(ctx, CatalogFolder+id)
+	if errors.Is(err, store.ErrNotFound) || isDamage(err) {
+		return false, nil
+	}
+	return len(holder) > 0 && !strings.HasSuffix(string(holder), filled), err
 }
 
 func idTaken(id string) error {

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -38,10 +39,12 @@ type Inspection struct {
 // entry, and passes each whole object to visit once. It is safe beside writers
 // and collectors: visit may get more than the outcome needs, but never less.
 func (p *Project) Inspect(ctx context.Context, visit func(key string, body []byte) error) (Inspection, error) {
+	if manuscript.CheckID("project", p.ID) != nil {
+		return Inspection{}, p.missing()
+	}
 	if _, err := p.HeadEntry(ctx); fault.Is(err, fault.NotFound) {
-		// Its first entry is lost, unless a restore has yet to write it.
-		if source, unclaimed := p.projects.store.Get(ctx, CatalogFolder+p.ID); unclaimed != nil || len(source) > 0 {
-			return Inspection{}, err
+		if filling, unknown := p.projects.Filling(ctx, p.ID); filling || unknown != nil {
+			return Inspection{}, cmp.Or(unknown, err)
 		}
 	}
 	uncached := NewProjects(p.projects.store).Open(p.ID)

@@ -14,31 +14,29 @@ import (
 // long history costs one request for that many.
 const packSize = 128
 
+// fewEntries are as quickly read one by one.
+const fewEntries = 2 * store.Parallel
+
 // backwards yields the entries from last down to 1, apart from those in skip.
 // An entry that is damaged comes as an error, and the scan can go on.
 func (p *Project) backwards(ctx context.Context, last int64, skip Spans) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		for top := last; top > 0; {
 			bottom := (top-1)/packSize*packSize + 1
-			if top == last && top-bottom > 2*store.Parallel { // Most readers want only the newest few.
-				bottom = top - 2*store.Parallel + 1
+			if top == last { // Most readers want only the newest few.
+				bottom = max(bottom, top-fewEntries+1)
 			}
-			var seqs []int64
-			for ; top >= bottom; top-- {
-				if !skip.Has(top) {
-					seqs = append(seqs, top)
-				}
-			}
-			read, err := p.readRun(ctx, seqs)
+			read, err := p.readRun(ctx, top, bottom, skip)
 			if err != nil {
 				yield(Entry{}, err)
 				return
 			}
 			for _, r := range read {
-				if !yield(r.entry, r.damage) {
+				if !skip.Has(r.entry.Seq) && !yield(r.entry, r.damage) {
 					return
 				}
 			}
+			top = bottom - 1
 		}
 	}
 }
@@ -48,12 +46,17 @@ type readEntry struct {
 	damage error
 }
 
-// readRun reads entries of one pack, and caches a pack that it has read whole.
-func (p *Project) readRun(ctx context.Context, seqs []int64) ([]readEntry, error) {
-	if len(seqs) < packSize {
-		return store.Map(ctx, seqs, p.readEntry)
+// readRun reads at least the entries of a run that are not in skip. It goes
+// through the cache if the run is a whole pack and more than a few are wanted.
+func (p *Project) readRun(ctx context.Context, top, bottom int64, skip Spans) ([]readEntry, error) {
+	var seqs []int64
+	for seq := top; seq >= bottom; seq-- {
+		seqs = append(seqs, seq)
 	}
-	key := fmt.Sprintf("%s%slog/%d-%d", Folder(p.ID), CacheFolder, seqs[packSize-1], seqs[0])
+	if wanted := slices.DeleteFunc(slices.Clone(seqs), skip.Has); len(seqs) < packSize || len(wanted) <= fewEntries {
+		return store.Map(ctx, wanted, p.readEntry)
+	}
+	key := fmt.Sprintf("%s%slog/%d-%d", Folder(p.ID), CacheFolder, bottom, top)
 	var pack []Entry
 	if err := p.projects.store.GetJSON(ctx, key, &pack); err == nil && len(pack) == packSize {
 		return listOf(pack, func(e Entry) readEntry { return readEntry{entry: e} }), nil

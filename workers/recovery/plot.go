@@ -15,7 +15,7 @@ import (
 // plot is the place that a restore has claimed for one project or, where its
 // ids are empty, for the rest of the installation.
 type plot struct {
-	from, to string
+	from, to, source string
 	// keys are the backup's. Entries that were lost at the end of a log are left
 	// out, so that it goes on from its last whole one.
 	keys []string
@@ -56,6 +56,7 @@ func (p *plot) opens(key string) bool {
 // plant writes all that nobody can see yet, and takes it away again if that
 // fails. Only then does it write the entries that open it.
 func (s Service) plant(ctx context.Context, archive *backup.Archive, plots []*plot) error {
+	all := plots
 	plots = slices.DeleteFunc(slices.Clone(plots), func(p *plot) bool { return p.live })
 	for _, p := range plots {
 		if err := s.write(ctx, archive, p, slices.DeleteFunc(slices.Clone(p.keys), p.opens)); err != nil {
@@ -73,7 +74,12 @@ func (s Service) plant(ctx context.Context, archive *backup.Archive, plots []*pl
 			return err
 		}
 	}
-	return nil
+	return store.Each(ctx, all, func(ctx context.Context, _ int, p *plot) error {
+		if p.to == "" {
+			return nil
+		}
+		return s.Projects.Filled(ctx, p.to, p.source)
+	})
 }
 
 func (s Service) write(ctx context.Context, archive *backup.Archive, p *plot, keys []string) error {

@@ -138,6 +138,7 @@ func (s Service) beginRestore(ctx context.Context, digest string) (first bool, e
 
 func (s Service) claim(ctx context.Context, archive *backup.Archive, from, to, source string) (p *plot, err error) {
 	p = newPlot(archive, from, to)
+	p.source = source
 	if !slices.Contains(p.keys, store.LogKey(history.LogFolder(from), 1)) {
 		return nil, fault.New(fault.Validation, "all the history of project %s was lost before this backup", from)
 	}

@@ -37,7 +37,11 @@ func (s Service) Prune(ctx context.Context, id string, pinnedSince time.Time, dr
 	if erased, err := project.Erase(ctx, cutoff); err != nil {
 		return history.Collection{}, err
 	} else if erased {
-		return s.clear(ctx, id)
+		done, err := s.clear(ctx, id)
+		if err != nil || done.Objects == 0 {
+			return done, err
+		}
+		return done, audit.Project(s.Store, id).Record(ctx, "project.erased", "", map[string]any{"objects": done.Objects})
 	}
 	expired, err := s.expire(ctx, id, pinnedSince, map[string]time.Duration{
 		backup.ExportsFolder: limits.ExportDays.Duration(), backup.RepliesFolder: limits.ReplyDays.Duration(),
@@ -93,14 +97,10 @@ func (s Service) clear(ctx context.Context, id string) (history.Collection, erro
 	if err != nil || len(objects) == 0 {
 		return history.Collection{}, err
 	}
-	done, err := s.remove(ctx, objects)
-	if err != nil {
-		return done, err
-	}
 	if err := s.Vault(id).MarkDamaged(ctx, false); err != nil {
-		return done, err
+		return history.Collection{}, err
 	}
-	return done, audit.Project(s.Store, id).Record(ctx, "project.erased", "", map[string]any{"objects": done.Objects})
+	return s.remove(ctx, objects)
 }
 
 func (s Service) remove(ctx context.Context, objects []store.Object) (done history.Collection, err error) {
@@ -120,8 +120,7 @@ func (s Service) pruneService(ctx context.Context) error {
 
 // sweepAbandoned frees an id whose restore was cut short and never taken up.
 func (s Service) sweepAbandoned(ctx context.Context, id string) error {
-	source, err := s.Store.Get(ctx, history.CatalogFolder+id)
-	if err != nil || len(source) == 0 {
+	if filling, err := s.Projects.Filling(ctx, id); err != nil || !filling {
 		return err
 	}
 	objects, err := s.Store.List(ctx, history.Folder(id))

@@ -93,6 +93,17 @@ func TestAnAbandonedRestoreIsSweptAway(t *testing.T) {
 	same(t, "objects", s.keys("projects/"), []string{store.LogKey(history.LogFolder("novel"), 1)})
 }
 
+func TestARestoredProjectThatLosesItsFirstEntryIsNotSweptAway(t *testing.T) {
+	t.Parallel()
+	s := emptySite()
+	must(s.RestoreProject(ctx, opened(busySite().zip("novel")), ProjectRestore{}))
+	check(s.Store.Delete(ctx, store.LogKey(history.LogFolder("novel"), 1)))
+	before := s.keys("projects/")
+	check(s.later(2*day).sweepAbandoned(ctx, "novel"))
+	same(t, "objects", s.keys("projects/"), before)
+	same(t, "damaged", s.cold().verified(backup.Remedy{}).Damaged, 1)
+}
+
 func TestMigrating(t *testing.T) {
 	t.Parallel()
 	s := busySite()

@@ -127,6 +127,9 @@ func (j *Jobs) stateOf(ctx context.Context, id string) (state string, skip bool,
 	s := j.Service
 	head, err := s.Projects.Open(id).HeadEntry(ctx)
 	if fault.Is(err, fault.NotFound) {
+		if _, err := s.Verify(ctx, id, backup.Remedy{}); !fault.Is(err, fault.NotFound) { // Its first entry may be lost.
+			return "", true, err
+		}
 		return "", true, s.sweepAbandoned(ctx, id)
 	} else if err == nil && head.Erased {
 		_, err = s.clear(ctx, id)
