@@ -15,8 +15,8 @@ import (
 	"github.com/galley/galley/ops/bench/plugincall"
 	"github.com/galley/galley/ops/bench/readback"
 	"github.com/galley/galley/ops/bench/revision"
-	"github.com/galley/galley/ops/bench/scale"
 	"github.com/galley/galley/ops/bench/saving"
+	"github.com/galley/galley/ops/bench/scale"
 	"github.com/galley/galley/sandbox"
 	"github.com/galley/galley/workers/overseer"
 )
