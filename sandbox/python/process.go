@@ -28,6 +28,7 @@ type process struct {
 	conn    *net.UnixConn
 	reader  *bufio.Reader
 	output  *os.File // what it prints
+	pid     int
 	child   *os.Process
 	// reap kills the child, and returns its wait status and CPU microseconds.
 	reap func() ([2]int64, error)
@@ -42,12 +43,11 @@ func (s *server) fork(ctx context.Context) (_ *process, err error) {
 			p.discard()
 		}
 	}()
-	pid, err := p.start()
-	if err != nil {
+	if p.pid, err = p.start(); err != nil {
 		return nil, err
 	}
-	p.reap = sync.OnceValues(func() ([2]int64, error) { return s.ask(pid) })
-	if p.child, err = os.FindProcess(pid); err != nil {
+	p.reap = sync.OnceValues(func() ([2]int64, error) { return s.ask(p.pid) })
+	if p.child, err = os.FindProcess(p.pid); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
@@ -181,6 +181,9 @@ func (p *process) kill() {
 func (p *process) discard() {
 	if p.reap != nil {
 		_, _ = p.reap() // If the server is gone, so are its children.
+	}
+	if p.child != nil {
+		_ = p.child.Release()
 	}
 	if p.conn != nil {
 		_ = p.conn.Close()

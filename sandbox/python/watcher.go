@@ -39,7 +39,7 @@ func (p *process) watch(ctx context.Context, stop context.CancelCauseFunc) {
 
 // counter reads one number that Linux keeps about the process, or 0.
 func (p *process) counter(file, name string) int64 {
-	content, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", p.child.Pid, file))
+	content, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", p.pid, file))
 	_, rest, _ := strings.Cut(string(content), "\n"+name+":")
 	rest, _, _ = strings.Cut(rest, "\n")
 	number, _ := strconv.ParseInt(strings.TrimSpace(rest), 10, 64)

@@ -23,6 +23,7 @@ const (
 	maxArtifacts     = 20
 	maxMessage       = 1000 // characters
 	maxEditBytes     = 256 << 10
+	maxValueBytes    = 4 << 20 // of JSON, which takes many times that once decoded
 	maxKeyBytes      = 200
 )
 
@@ -30,6 +31,9 @@ func invalid(format string, args ...any) error { return fault.New(fault.Validati
 
 // decode reads what a plugin sent. Its error quotes none of it.
 func decode(raw json.RawMessage, into any) error {
+	if _, holdsFiles := into.(*exportValue); !holdsFiles && len(raw) > maxValueBytes {
+		return invalid("it is over %d bytes as JSON", maxValueBytes)
+	}
 	err := json.Unmarshal(raw, into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
 		return invalid("%s has the wrong type", mismatch.Field)

@@ -147,7 +147,12 @@ func (c *call) timed(ctx context.Context, do func(python.Env) (printed string, e
 	}
 	took := time.Since(started)
 	run.DurationMS, run.Output = took.Milliseconds(), strings.ToValidUTF8(run.Output, "\ufffd")
-	if err != nil && !c.explain(&run, env, err) {
+	if err != nil && ctx.Err() != nil {
+		run.Status, run.Reason = plugin.Killed, "its job was cancelled, or its worker stopped"
+		afterwards, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		return run, errors.Join(err, c.account(afterwards, run, took))
+	} else if err != nil && !c.explain(&run, env, err) {
 		return run, err
 	}
 	return run, c.account(ctx, run, took)

@@ -34,12 +34,13 @@ func (s *Service) Export(ctx context.Context, snapshot string, targets []string,
 	return files, summarise(results), err
 }
 
+// exportValue may be large, so its lists are arrays, past whose end nothing is decoded.
 type exportValue struct {
-	Artifacts []struct {
+	Artifacts [maxArtifacts + 1]*struct {
 		Name    string  `json:"name"`
 		Content content `json:"content"`
 	} `json:"artifacts"`
-	Validations []struct {
+	Validations [maxRemarks + 1]*struct {
 		Severity manuscript.Severity `json:"severity"`
 		Message  string              `json:"message"`
 	} `json:"validations"`
@@ -61,16 +62,21 @@ func (c *content) UnmarshalJSON(raw []byte) error {
 }
 
 func (c *call) acceptExport(ctx context.Context, value exportValue, result *tasks.HookResult) error {
-	if len(value.Artifacts) > maxArtifacts || len(value.Validations) > maxRemarks {
+	if value.Artifacts[maxArtifacts] != nil || value.Validations[maxRemarks] != nil {
 		return invalid("it has over %d artifacts or %d validations", maxArtifacts, maxRemarks)
 	}
 	for i, validation := range value.Validations {
-		if validation.Severity.Rank() == 0 || validation.Message == "" {
+		if validation == nil {
+			continue
+		} else if validation.Severity.Rank() == 0 || validation.Message == "" {
 			return invalid("validations[%d] needs a message, and the severity error, warning or hint", i)
 		}
 		result.Notices = append(result.Notices, c.notice("plugin_"+string(validation.Severity), validation.Message))
 	}
 	for i, artifact := range value.Artifacts {
+		if artifact == nil {
+			continue
+		}
 		name := c.record.ID + "-" + artifact.Name
 		if err := c.permit(policy.EmitReport); err != nil {
 			return err
@@ -79,8 +85,9 @@ func (c *call) acceptExport(ctx context.Context, value exportValue, result *task
 		} else if artifact.Content == nil {
 			return invalid("artifacts[%d] needs content, as str or bytes", i)
 		}
-		result.Artifacts = append(result.Artifacts, tasks.HookArtifact{Name: name, Parcel: parcelKey(ctx, name)})
-		if err := c.queue.Store.Put(ctx, result.Artifacts[i].Parcel, artifact.Content); err != nil {
+		parcel := parcelKey(ctx, name)
+		result.Artifacts = append(result.Artifacts, tasks.HookArtifact{Name: name, Parcel: parcel})
+		if err := c.queue.Store.Put(ctx, parcel, artifact.Content); err != nil {
 			return err
 		}
 	}

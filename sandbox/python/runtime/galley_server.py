@@ -8,6 +8,7 @@ import _socket
 import gc
 import json
 import os
+import signal
 import struct
 import sys
 
@@ -20,7 +21,6 @@ del sys.path[0]
 CONTROL = 3
 REQUEST = struct.Struct("<q")  # a child to reap, or 0 to fork one
 REPLY = struct.Struct("<qq")  # a pid and an errno, or a wait status and CPU microseconds
-SIGKILL = 9
 
 # Imported once here, these cost a call nothing. None of them keeps a secret or
 # a random state that children would share.
@@ -52,7 +52,7 @@ def fork(jail: galley_jail.Jail, descriptors: list[int]) -> tuple[int, int]:
 
 
 def reap(pid: int) -> tuple[int, int]:
-    os.kill(pid, SIGKILL)
+    os.kill(pid, signal.SIGKILL)
     _, status, usage = os.wait4(pid, 0)
     return status, int((usage.ru_utime + usage.ru_stime) * 1e6)
 
@@ -62,6 +62,9 @@ def main() -> None:
     for name in PRELOADED:
         __import__(name)
     jail = galley_jail.Jail(json.loads(sys.stdin.buffer.read()))
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        # A service manager may signal every process at once; Galley drains.
+        signal.signal(number, signal.SIG_IGN)
     os.environ.clear()
     sys.argv[:] = [""]
     control = _socket.socket(fileno=CONTROL)
