@@ -112,3 +112,13 @@ type Layer struct {
 	Holds  bool   `json:"holds"`
 	Detail string `json:"detail" doc:"What enforces it, or why nothing does."`
 }
+
+// AnalyzeSaved has plugins read scenes that have just changed.
+type AnalyzeSaved struct {
+	queue.Yields[queue.None]
+	SnapshotID string   `json:"snapshot_id"`
+	SceneIDs   []string `json:"scene_ids"`
+}
+
+func (AnalyzeSaved) Kind() string     { return "plugin.saved" }
+func (AnalyzeSaved) Lane() queue.Lane { return queue.Interactive }
