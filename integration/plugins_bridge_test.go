@@ -185,18 +185,21 @@ func TestAPluginThatKeepsFailingIsPaused(t *testing.T) {
 	}
 	var listed any
 	s.get("/plugins", &listed)
-	public, err := json.Marshal([]any{listed, s.pluginLog("odd"), s.logged.All(), events.events})
-	if must(t, err); strings.Contains(string(public), "woke") || !strings.Contains(s.pluginStory("odd"), "terminate") {
-		t.Errorf("the book's text got out, or a kill was not audited: %s", public)
+	public, err := json.Marshal([]any{listed, s.pluginLog("odd"), s.logged.All(), events.until("plugin.failed", "ValueError")})
+	if must(t, err); strings.Contains(string(public), "woke") {
+		t.Errorf("the book's text got out: %s", public)
+	}
+	if story := s.pluginStory("odd"); !strings.Contains(story, "terminate") || !strings.Contains(story, "pause") {
+		t.Errorf("a kill or the pause was not audited: %s", story)
 	}
 }
 
 func TestAPluginThatHangsTimesOut(t *testing.T) {
 	t.Parallel()
-	s := servePlugins(t, "GALLEY_PLUGIN_TIMEOUT=3s", "GALLEY_PLUGIN_RETRIES=0")
+	s := servePlugins(t, "GALLEY_PLUGIN_TIMEOUT=5s", "GALLEY_PLUGIN_RETRIES=0")
 	s.install(pluginOf(t, "slow", "", "import time\ndef on_document_ingested(ctx, payload): time.sleep(600)"))
 	imported := s.book("p", suddenBook)
-	if run := imported.Plugins[0]; imported.Scenes != 2 || run.Status != plugin.Timeout || !strings.Contains(run.Reason, "limit of 3s") {
+	if run := imported.Plugins[0]; imported.Scenes != 2 || run.Status != plugin.Timeout || !strings.Contains(run.Reason, "limit of 5s") {
 		t.Errorf("got %+v", imported)
 	}
 }

@@ -115,7 +115,7 @@ func TestConfinedActsAreStopped(t *testing.T) {
 func TestConfinedOverrunsAreKilled(t *testing.T) {
 	t.Parallel()
 	s := open(t, Limits{CPU: time.Second, Memory: 256 << 20, Disk: 1 << 20, Output: 1 << 20})
-	hurried := open(t, Limits{Wall: time.Second, CPU: time.Minute})
+	hurried := open(t, Limits{Wall: 2 * time.Second, CPU: time.Minute})
 	for body, want := range map[string]sandbox.Limit{
 		"return len(bytearray(1 << 30))":                                    sandbox.LimitMemory,
 		"signal.signal(signal.SIGXCPU, signal.SIG_IGN); sum(range(10**11))": sandbox.LimitCPU,

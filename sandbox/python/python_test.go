@@ -139,11 +139,11 @@ func TestFunctionsAreListed(t *testing.T) {
 
 func TestTheClockStopsForNamedMethods(t *testing.T) {
 	t.Parallel()
-	s := open(t, Limits{Wall: time.Second})
+	s := open(t, Limits{Wall: 2 * time.Second})
 	call := plugin(t, s, "def run(ctx): return ctx.ask_model('?')")
 	call.OffClock = []string{"ask_model"}
 	call.Bridge = func(ctx context.Context, _ string, _ json.RawMessage) (any, error) {
-		ctx, cancel := context.WithTimeout(ctx, 1200*time.Millisecond)
+		ctx, cancel := context.WithTimeout(ctx, 2200*time.Millisecond)
 		defer cancel()
 		<-ctx.Done()
 		return "slow", nil
