@@ -70,8 +70,14 @@ func (s *Set) inherit(previous *Set, dismissed []Dismissal) {
 		id                string
 	}
 	var matches []match
+	passed := map[kind]int{}
 	for i, f := range s.Findings {
-		for _, old := range forerunners[kind{f.Rule, f.Quote}] {
+		const reach = 100 // A flood of equal findings is compared only with its neighbours.
+		k := kind{f.Rule, f.Quote}
+		near := forerunners[k][:min(len(forerunners[k]), passed[k]+reach)]
+		near = near[max(0, len(near)-2*reach):]
+		passed[k]++
+		for _, old := range near {
 			if likeness := old.likeness(s.Surroundings[i]); likeness >= old.least {
 				matches = append(matches, match{i, likeness, old.id})
 			}

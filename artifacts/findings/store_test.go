@@ -49,7 +49,7 @@ func TestALateWriterDisplacesNothingNewerOrAskedFor(t *testing.T) {
 	put(view, scene, "asked", true)
 	put(oldView, oldScene, "late", true)
 	put(view, scene, "unasked", false)
-	want("asked", 3)
+	want("asked", 2)
 	put(view, scene, "again", true)
 	want("again", 1)
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/galley/galley/ops/bench/books"
+	"github.com/galley/galley/ops/bench/critique"
 	"github.com/galley/galley/ops/bench/delivery"
 	"github.com/galley/galley/ops/bench/evaluate"
 	"github.com/galley/galley/ops/bench/faults"
@@ -36,6 +37,7 @@ func benchmarks() []benchmark {
 		{"readback", "whether other programs read exported novels back word for word", readback.Run},
 		{"plugin-call", "a call in the Python sandbox, beside a cold python -I", plugincall.Run},
 		{"revision", "rewrites, analytics and search on a whole book", revision.Run},
+		{"critique", "galley critique beside pandoc and other checkers, and a save until its findings", critique.Run},
 		{"evaluate", "the critique on clean novels, and on faults planted in them", evaluate.Run},
 		{"saving", "a save in a long book and a short one, and what edits add to the store, beside git", saving.Run},
 	}

@@ -78,7 +78,7 @@ func checkBrackets(c *checker) {
 			}
 			at += found
 			kind := strings.IndexByte(closers, c.Source[at])
-			before := c.Source[paragraph.Start:at]
+			before := c.Source[max(paragraph.Start, at-4):at]
 			switch {
 			case strings.HasSuffix(before, " :") || strings.HasSuffix(before, " ;") || strings.HasSuffix(before, ":-"): // a smiley
 			case kind < 0:

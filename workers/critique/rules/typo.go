@@ -47,6 +47,9 @@ func (c *checker) checkSpelling(i int, span prose.Span) {
 		t.capital && (entry.Is(lexicon.Proper) || g.Names[word] > 0 || c.book.nearName(word) != "") {
 		return
 	}
+	if entry.Level() >= lexicon.Rare && (len(word) > 6 || g.Coinages[word] > 1) {
+		return // No guess could outweigh the dictionary, and guessing is dear.
+	}
 	guess := guessAt(word)
 	if guess.meant == "" || !c.believes(i, word, entry, guess) {
 		return
