@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -19,6 +20,7 @@ import (
 	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/plugin"
 	"github.com/galley/galley/artifacts/proposal"
+	"github.com/galley/galley/integration/scripted"
 	"github.com/galley/galley/integration/testbed"
 	"github.com/galley/galley/ops/client"
 	"github.com/galley/galley/queue/tasks"
@@ -214,5 +216,29 @@ def on_document_ingested(ctx, payload): pass
 	}
 	if runs := front.book("q", suddenBook).Plugins; len(runs) > 0 {
 		t.Errorf("a disabled plugin ran: %+v", runs)
+	}
+}
+
+func TestAModelUsesAPluginsTool(t *testing.T) {
+	t.Parallel()
+	const tool = "test-everything__count"
+	model := scripted.Start(t, scripted.InTurn(toolCall(tool, `{"word":"ferry"}`), remarks("")))
+	s := servePlugins(t, append(model.Env("LOCAL"), allPermissions, "GALLEY_PLUGIN_ALLOW_PRIVATE=true")...)
+	events, _ := s.watchedBook("p", suddenBook)
+	s.install(everything(t))
+	s.result("/projects/p/critiques", tasks.Critique{SceneIDs: []string{"sc_0001"}, Model: true}, new(any))
+	if asked := model.Requests(); len(asked) != 2 || !strings.Contains(fmt.Sprint(asked[0].Body["tools"]), tool) || !asked[1].Has(`{"times":1}`) {
+		t.Fatalf("the model got %+v", asked)
+	}
+	events.until("plugin.reported", "on_tool_invocation")
+	if told := s.told("p", "on_tool_invocation"); !maps.Equal(told, map[string]any{"tool": tool, "source": "plugin:" + everythingID}) {
+		t.Errorf("on_tool_invocation was told %v", told)
+	}
+
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }))
+	defer site.Close()
+	_, err := s.choosePlugin("p", everythingID, plugin.Patch{Values: map[string]any{"url": site.URL, "question": "Well?"}})
+	if must(t, err); s.told("p", "report")["fetched"] != "ping" || s.told("p", "report")["answer"] != remarks("").Text {
+		t.Errorf("with new settings, on_report found %v", s.told("p", "report"))
 	}
 }

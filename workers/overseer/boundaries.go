@@ -80,7 +80,7 @@ func (o *Overseer) subagent(ctx context.Context, scope notes.Scope) (_ memory.Ou
 }
 
 // aroundPlugin makes a plugin's call a subagent of its job, with no tools.
-func (o *Overseer) aroundPlugin(ctx context.Context, _, _, sceneID string) (texts []string, join func(bool), err error) {
+func (o *Overseer) aroundPlugin(ctx context.Context, sceneID string) (texts []string, join func(bool), err error) {
 	scope := notes.Scope{Grants: []string{}}
 	if sceneID != "" {
 		scope.SceneIDs = []string{sceneID}

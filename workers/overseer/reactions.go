@@ -25,7 +25,6 @@ func (o *Overseer) onSnapshot() []reaction[history.Entry] {
 	var reactions []reaction[history.Entry]
 	reactions = append(reactions, o.critique.Snapshotted) // First, since a writer waits for it.
 	reactions = append(reactions, o.manuscriptChanged, o.imported)
-	reactions = append(reactions, o.manuscriptChanged)
 	reactions = append(reactions, o.plugins.Snapshotted, o.pluginsReadSaves)
 	reactions = append(reactions, o.sampleFindings)
 	return reactions

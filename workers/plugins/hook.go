@@ -42,8 +42,8 @@ func (s *Service) callHook(ctx context.Context, task tasks.CallHook) (result tas
 		return result, err
 	}
 	done := func(bool) {}
-	if s.Around != nil && c.project != "" {
-		if c.notes, done, err = s.Around(ctx, c.project, c.record.ID, c.sceneID); err != nil {
+	if c.project != "" {
+		if c.notes, done, err = s.Around(ctx, c.sceneID); err != nil {
 			return result, err
 		}
 	}

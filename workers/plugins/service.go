@@ -47,9 +47,9 @@ type Config struct {
 type Service struct {
 	// Models returns the model that a plugin may ask in a project.
 	Models func(ctx context.Context, project string) chat.Model
-	// Around, if set, is told that a hook call starts in a project, and then how it
+	// Around is told that a hook call starts in the task's project, and then how it
 	// ended. It returns the project's approved notes that bear on the scene.
-	Around func(ctx context.Context, project, pluginID, sceneID string) (notes []string, done func(ok bool), err error)
+	Around func(ctx context.Context, sceneID string) (notes []string, done func(ok bool), err error)
 	// Analytics returns a book's analytics, without using the queue.
 	Analytics func(ctx context.Context, view *history.View) (any, error)
 

@@ -73,6 +73,7 @@ def on_report(ctx, payload):
         "reports": ctx.get_state("reports"),
         "first": ctx.read_scene(scenes[0]["id"]),
         "lore": len(ctx.read_lore()),
+        "notes": ctx.read_notes(),
         "words": ctx.read_analytics()["words"],
     }
     if ctx.settings["url"]:
