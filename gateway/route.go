@@ -149,7 +149,10 @@ func (g *Gateway) admitUpload(r *http.Request, limit int64) (done func(), err er
 	if r.ContentLength > limit {
 		return nil, withStatus(http.StatusRequestEntityTooLarge, fault.New(fault.Validation, "the file is over the limit of %d MiB", limit>>20))
 	}
-	if 0 <= r.ContentLength && r.ContentLength <= 1<<20 {
+	if r.ContentLength == 0 {
+		return nil, fault.New(fault.Validation, "the file is empty")
+	}
+	if 0 < r.ContentLength && r.ContentLength <= 1<<20 {
 		return func() {}, nil
 	}
 	select {

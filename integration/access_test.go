@@ -205,7 +205,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		{"PUT /projects/p/scenes/sc_0001", "{\"text\": \"\xff\"}", 400, "UTF-8"},
 		{"PUT /projects/p/scenes/sc_0001", `{"text": "` + strings.Repeat("x", 8<<20) + `"}`, 413, "too large"},
 		{"PATCH /projects/p", `{"colour": "red"}`, 422, "colour"},
-		{"POST /projects/p/imports", "", 400, "body is required"},
+		{"POST /projects/p/imports", "", 422, "the file is empty"},
 		{"GET /jobs/jb_nothing", "", 404, "no job"},
 		{"GET /projects?limit=0", "", 422, "query.limit"},
 		{"GET /jobs/x?wait=soon", "", 422, "30s"},

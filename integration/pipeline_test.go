@@ -74,7 +74,7 @@ func TestABookGoesThroughTheProcfilesRoles(t *testing.T) {
 	if sum := fmt.Sprintf("%x  book.epub", sha256.Sum256([]byte(author.read("out/book.epub")))); !strings.Contains(author.read("out/checksums.txt"), sum) {
 		t.Errorf("checksums.txt lacks %s", sum)
 	}
-	check := author.startProgram(testbed.Tool(t, "epubcheck"), "--failonwarnings", "out/book.epub")
+	check := author.startProgram(testbed.Tool(t, "java"), "-XX:TieredStopAtLevel=1", "-jar", testbed.Tool(t, "epubcheck"), "--failonwarnings", "out/book.epub")
 	check.await("0 fatals / 0 errors / 0 warnings")
 	if _, err := os.Stat(filepath.Join(u.home, ".local/share/galley/store")); err == nil {
 		t.Error("a role used the folder store")

@@ -76,7 +76,9 @@ func TestAMarkerInTextPromptOrKeyLeaksNowhere(t *testing.T) {
 	var rewritten struct {
 		ProposalID string `json:"proposal_id"`
 	}
-	response, body := a.raw("POST", gateway.Prefix+"/projects/p/rewrites?wait=3m", `{"scene_id":"sc_0001","instructions":"More like `+marker+`"}`)
+	const traceID = "4bf92f3577b34da6a3ce929d0e0e4736"
+	traced := []string{"Traceparent", "00-" + traceID + "-00f067aa0ba902b7-01"}
+	_, body := a.raw("POST", gateway.Prefix+"/projects/p/rewrites?wait=3m", `{"scene_id":"sc_0001","instructions":"More like `+marker+`"}`, traced...)
 	var job queue.Job
 	decodeJSON(t, body, &job)
 	must(t, job.Decode(&rewritten))
@@ -85,7 +87,7 @@ func TestAMarkerInTextPromptOrKeyLeaksNowhere(t *testing.T) {
 		t.Errorf("the refused rewrite is %s", failed.State)
 	}
 	a.job(client.Request{Path: "/projects/p/imports", Body: []byte("PK\x03\x04" + marker)})
-	a.result("/projects/p/exports", map[string]any{"targets": []string{"epub", "pdf"}}, new(any))
+	a.raw("POST", gateway.Prefix+"/projects/p/exports?wait=3m", `{"targets":["epub"]}`, traced...)
 	a.get("/projects/p/search?q="+marker, nil)
 	_, _ = a.trySave("p", "sc_0001", "stale", marker)
 	a.post("/projects", gateway.NewProject{ID: "private"}, nil)
@@ -137,16 +139,16 @@ func TestAMarkerInTextPromptOrKeyLeaksNowhere(t *testing.T) {
 			Name        string
 			SpanContext struct{ TraceID string }
 		}
-		if json.Unmarshal([]byte(line), &span) == nil && span.SpanContext.TraceID == response.Header.Get("X-Trace-Id") {
+		if json.Unmarshal([]byte(line), &span) == nil && span.SpanContext.TraceID == traceID {
 			spans = append(spans, span.Name)
 		}
 		if span.Name != "" && strings.Contains(line, private.ID) {
 			t.Errorf("a project without telemetry has the span %s", span.Name)
 		}
 	}
-	for _, want := range []string{"POST /api/v1/projects/{project_id}/rewrites", "task rewrite", "model.call", "subprocess "} {
+	for _, want := range []string{"POST /api/v1/projects/{project_id}/rewrites", "task rewrite", "model.call", "task export", "subprocess export"} {
 		if !slices.ContainsFunc(spans, func(name string) bool { return strings.HasPrefix(name, want) }) {
-			t.Errorf("the rewrite's trace lacks %q among %q", want, spans)
+			t.Errorf("the caller's trace lacks %q among %q", want, spans)
 		}
 	}
 }

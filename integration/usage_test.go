@@ -21,7 +21,7 @@ func TestBadUsageAndBadInputExitWithTwo(t *testing.T) {
 	u.refused(2, "needs an argument", "import", "book.md", "--project")
 	u.refused(2, "FILE is missing", "import")
 	u.refused(2, "no such file", "import", "absent.md")
-	u.refused(2, "empty", "import", u.write("empty.md", ""))
+	u.refused(2, "the file is empty", "import", u.write("nothing.md", ""))
 	u.refused(2, "binary.md", "import", u.write("binary.md", "\x00\x01\x02\xff\x00\x00\x13\x00\x00\x00\x07"))
 	u.refused(2, "GALLEY_DRAIN (from flag) must be a time", "--drain", "soon", "project", "list")
 	u.refused(2, "set GALLEY_REDIS_URL", "worker")
