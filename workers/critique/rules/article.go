@@ -63,7 +63,8 @@ func startsWithVowelSound(t *token) (vowel, known bool) {
 		return isVowel(initial), strings.ContainsRune("aeiobcdgjkpqtvwyz", initial) && !starts("one eu")
 	case starts("hour honest honor honou heir"):
 		return true, true
-	case word == "hors" || starts("histor heroi hotel habitu huss humb hospit heredit hyster hypo horri hallu harmon herb hiat homage hered humo hind hib hex hier x yt yv ouij oui"):
+	case word == "hors" || starts("x yt yv oui"),
+		starts("histor heroi hotel habitu huss humb hospit hyster hypo horri hallu harmon herb hiat homage hered humo hind hib hex hier"):
 		return false, false
 	case starts("eu ewe once") || word == "one" || starts("ones onen"):
 		return false, t.low != "one"

@@ -89,6 +89,13 @@ func TestSoundProseRaisesNothing(t *testing.T) {
 		"Dear Wren\n\nYours ever\n\nTHE END",
 		"She crossed the yard. He followed. She ran. *I can do this.* She jumped, and he caught her.",
 		"Wren’s grey eyes narrowed. Later Wren’s eyes were red. Oru had black hair.\n\n* * *\n\nIn age Oru’s hair was white.",
+		"“You’re nuts,” Kat says. “You’re kidding, right? It’s gonna be fine. They’re cops, and it’s game over. You’re bananas.”",
+		"I grab my hoodie and check my iPhone. Three texts, an emoji and a selfie. The wifi is down, so I livestream nothing.",
+		"“Yeah, um, whatever. Hmm. Nooo, dude, I dunno. Lemme think. Gimme a sec. Ugh, that’s kinda sketchy. C’mon, y’all.”",
+		"“I’m glad you’re here,” he said. “If it’s money you want, it’s yours. Tell me you’re okay. I love that you’re family.”",
+		"“W-what? I d-don’t know. Abso-freaking-lutely. Sh—”",
+		"The dragonrider unsheathed her voidblade. Beyond the wardstones, a skyship of the Aelthar hung over Vael’s Reach.",
+		"He drove an SUV to a UN office, showed a URL on an iPad to an MP, and left a 1990s CD and an X-ray in a U-Haul.",
 		"", "…", "*",
 	} {
 		if got := brief(draft{text: text}.check(t)); got != "" {

@@ -89,9 +89,11 @@ func (t *token) compares() bool {
 // thenCompares reports whether "then" comes where a comparison needs "than".
 func (c *checker) thenCompares(i int) bool {
 	before, next := c.near(i, -1), c.near(i, 1)
-	if next == &nothing || before == &nothing || next.in(question) && !next.is("when what where") || before.in(conjunction|preposition|finite|subject|question) || before.is("even just only so now") ||
-		next.is("than and but because though") {
-		return false
+	switch {
+	case next == &nothing, next.is("than and but because though"), next.in(question) && !next.is("when what where"):
+		return false // She was younger then.
+	case before == &nothing, before.in(conjunction | preposition | finite | subject | question), before.is("even just only so now"):
+		return false // and then
 	}
 	words := c.sentenceOf(i).Words
 	for j := i + 1; j < min(words.To, i+8); j++ {
@@ -106,7 +108,8 @@ func (c *checker) thenCompares(i int) bool {
 		case t.is("other others else later further") && (n > 1 || next.tensed()) && !c.near(i, -n-1).is("no any"),
 			c.near(i, -n-1).low == "the" && n > 3, t.is("rather") && n > 1 && !c.near(i, -n-1).in(modal|contraction|have):
 		case t.compares():
-			return n == 1 && !c.near(i, -2).is("once each a") || !next.tensed() || next.in(auxiliary) && !before.surelyNoun() || next.Is(lexicon.Participle) && c.near(i, 2) == &nothing
+			elliptical := next.in(auxiliary) && !before.surelyNoun() || next.Is(lexicon.Participle) && c.near(i, 2) == &nothing // than expected
+			return n == 1 && !c.near(i, -2).is("once each a") || !next.tensed() || elliptical
 		}
 	}
 	return false
@@ -144,11 +147,15 @@ func (c *checker) ofForHave(i int) bool {
 	if c.near(i, -1).is("not never") {
 		at--
 	}
-	if helper := c.near(i, at-i); !helper.in(modal) || helper.capital && !helper.opens || c.near(at, -1).in(article|possessive|determiner) && c.near(at, -1).low != "that" && c.near(at, -1).low != "this" {
-		return false
-	} else if next := c.near(i, 1); helper.is("will might can may ought") {
+	helper, lead, next := c.near(i, at-i), c.near(at, -1), c.near(i, 1)
+	switch {
+	case !helper.in(modal), helper.capital && !helper.opens, lead.in(article|possessive|determiner) && !lead.is("this that"):
+		return false // the will of
+	case helper.is("will might can may ought"):
 		verb := c.verbAfter(i)
-		return verb > 0 && (c.tokens[verb].is("been had") || c.tokens[verb].Is(lexicon.Participle)) || c.near(at, -1).in(subject) && next == &nothing
+		return verb > 0 && (c.tokens[verb].is("been had") || c.tokens[verb].Is(lexicon.Participle)) || lead.in(subject) && next == &nothing
+	case next.is("course late necessity itself himself herself themselves myself yourself old all"):
+		return false
 	}
-	return (!c.clauseHas(at, "what all as") || c.near(i, 1).low == "been" || c.near(i, 1).Is(lexicon.Participle)) && !c.near(i, 1).is("course late necessity itself himself herself themselves myself yourself old all")
+	return !c.clauseHas(at, "what all as") || next.low == "been" || next.Is(lexicon.Participle) // what it could of gloom
 }

@@ -35,7 +35,8 @@ func (p *page) resonances() []resonance {
 	var found []resonance
 	for i := range p.tokens {
 		t := &p.tokens[i]
-		if t.class != 0 || len(t.low) < 4 || len(t.low) < 6 && t.Uses() > 4 || !t.narrated() || t.named() || t.Level() < lexicon.Rare || t.capital && t.Is(lexicon.Proper) || speaks(t) {
+		unnoticed := t.class != 0 || len(t.low) < 4 || len(t.low) < 6 && t.Uses() > 4
+		if unnoticed || !t.narrated() || t.named() || t.Level() < lexicon.Rare || t.capital && t.Is(lexicon.Proper) || speaks(t) {
 			continue
 		}
 		u := uses[t.low]

@@ -107,7 +107,8 @@ func learnGlossary(in LearnInput, words int) glossary {
 	}
 	once := func(_ string, n int) bool { return n < 2 }
 	for word, n := range g.Coinages {
-		if level := lexicon.Find(word).Level(); len(word) > 1 && (level == lexicon.Obscure || level == lexicon.Rare || level == lexicon.Unknown && n > 2 && !scrambled(word)) {
+		level := lexicon.Find(word).Level()
+		if recurs := level == lexicon.Unknown && n > 2 && !scrambled(word); len(word) > 1 && (recurs || level == lexicon.Obscure || level == lexicon.Rare) {
 			g.Dialect += min(n, 10)
 		}
 	}

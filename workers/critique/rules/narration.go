@@ -124,7 +124,8 @@ func (p *page) tenseAt(i int) tense {
 	case t.Is(lexicon.Past) && (!t.Is(lexicon.Verb) || !inverted && (!plural || t.is("saw felt found lay fell bore wound ground"))):
 		return past
 	case inverted || t.Is(lexicon.Past):
-	case t.Is(lexicon.Present) && !plural && (doer.class != 0 || t.Is(lexicon.MostlyVerb) || doer.capital && !doer.Is(lexicon.Adjective) && p.near(i, 1).in(article|possessive|object|preposition)):
+	case t.Is(lexicon.Present) && !plural && (doer.class != 0 || t.Is(lexicon.MostlyVerb)),
+		t.Is(lexicon.Present) && !plural && doer.capital && !doer.Is(lexicon.Adjective) && p.near(i, 1).in(article|possessive|object|preposition):
 		return present
 	case plural && !t.Is(lexicon.Present) && (t.Is(lexicon.MostlyVerb) || t.class != 0):
 		return present

@@ -17,11 +17,14 @@ var personSlip = rule{check: checkPerson, Rule: manuscript.Rule{
 
 func checkPerson(c *checker) {
 	scene, book := c.narration(), c.book.Narration
+	const seldom = 12 // one sentence in so many
+	sceneInThird := scene.Third >= 3*scene.First && (scene.First <= 2 || scene.First*seldom <= scene.Sentences)
+	bookInThird := book.First*seldom <= book.Sentences || book.Sentences <= 2*scene.Sentences
 	switch {
 	case scene.First == 0:
-	case scene.Third >= 3*scene.First && (scene.First <= 2 || scene.First*12 <= scene.Sentences) && (book.First*12 <= book.Sentences || book.Sentences <= 2*scene.Sentences):
+	case sceneInThird && bookInThird:
 		c.checkThirdPerson(true)
-	case scene.First <= 3 && scene.Third >= 12*scene.First: // a third-person scene, in a book that has both
+	case scene.First <= 3 && scene.Third >= seldom*scene.First: // a third-person scene, in a book that has both
 		c.checkThirdPerson(false)
 	case scene.First*8 >= scene.Sentences:
 		c.checkFirstPerson()

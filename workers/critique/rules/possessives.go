@@ -9,37 +9,60 @@ import (
 
 // ownsNothing reports whether the possessive at i surely has no noun.
 func (c *checker) ownsNothing(i int) bool {
-	next, then := c.near(i, 1), c.near(i, 2)
+	t, before, next, then := &c.tokens[i], c.near(i, -1), c.near(i, 1), c.near(i, 2)
 	switch {
-	case c.tokens[i].Italic != next.Italic && next != &nothing:
-		return false
 	case next == &nothing:
-		return c.endsClause(i) && !strings.ContainsAny(c.gap(i), ",“‘\"'") && (c.tail(i) != ", " || !c.tokens[i+1].in(particle|conjunction) || c.tokens[i].low == "their")
-	case next.is("will might can being"):
-		verb := c.verbAfter(i + 1)
-		return verb > 0 && c.tokens[verb].low == "be" && next.low != "being"
-	case next.is("or and"):
-		return !then.in(possessive)
-	case next.is("every all"):
-		return next.low == "all" && then != &nothing && !then.in(preposition) && !then.is("three four") && (!then.Is(lexicon.Gerund) && then.low != "being" || c.tokens[i].opens) || then == &nothing && !c.near(i, -1).in(preposition) && !c.near(i, -1).Is(lexicon.MostlyVerb)
-	case next.is("very only so too yet now then just not never almost already quite rather ever often always even once still"):
-		return !c.mayOwn(i+1) || c.startsClause(i) && then.Is(lexicon.MostlyAdjective) && c.near(i, 3) == &nothing && c.tail(i+2) != ", " ||
-			next.is("always never not") && c.tokens[i].opens && !c.verbFollows(i+2) || next.is("just not never always") && !c.near(i, -1).in(preposition) && !then.Is(anyNoun|lexicon.Gerund) && !then.is("being having")
+		inList := strings.ContainsAny(c.gap(i), ",“‘\"'")
+		interrupted := c.tail(i) == ", " && c.tokens[i+1].in(particle|conjunction) && t.low != "their" // its, so to say, soul
+		return c.endsClause(i) && !inList && !interrupted
+	case t.Italic != next.Italic, next.is("while being"):
+		return false
 	case next.class != 0:
-		return next.low != "while" && !next.is("down up out off like after under before") || next.low != "while" && !then.Is(anyNoun) && !c.near(i, -1).in(preposition)
-	case next.is("seemed seems appeared came") || next.low == "full" && then.low == "of":
+		return c.ownsNoFunctionWord(i)
+	case next.is("seemed seems appeared came"), next.low == "full" && then.low == "of":
 		return true
 	case next.Is(lexicon.Gerund) && !next.capital:
-		// "Your going to" is a slip, and "of your going" is not.
-		return c.startsClause(i) && (next.low == "going" && then.low == "to" && !c.near(i, 3).named() ||
-			!next.Is(lexicon.MostlyNoun) && !then.Is(anyNoun) && !then.is("of and") && !c.verbFollows(i+1) && c.sentenceOf(i).Words.To-i < 14)
+		// "Your going to fall" is a slip, and "your going upset him" is not.
+		const shortSentence = 14
+		future := next.low == "going" && then.low == "to" && !c.near(i, 3).named()
+		verbal := !next.Is(lexicon.MostlyNoun) && !then.Is(anyNoun) && !then.is("of and")
+		return c.startsClause(i) && (future || verbal && !c.verbFollows(i+1) && c.sentenceOf(i).Words.To-i < shortSentence)
 	case next.is("time right welcome"):
 		return c.startsClause(i) && (then == &nothing && c.endsClause(i+1) || then.in(subject) || then.is("to for about"))
-	case next.named():
-		return c.tokens[i].low == "its" && c.startsClause(i) && then == &nothing
+	case next.named(): // Its Wren.
+		return t.low == "its" && c.startsClause(i) && then == &nothing && !before.in(preposition)
 	}
-	return !c.mayOwn(i) && !strings.HasSuffix(next.low, "est") && !next.is("own best worst utmost last first most least all dead wounded young old left right kind full due "+
-		"better equal like sick poor good beloved intended betrothed latest next former own past present future")
+	return !c.mayOwn(i) && !strings.HasSuffix(next.low, "est") && !next.is(standAlone)
+}
+
+// standAlone are adjectives that need no noun after a possessive, as in "did their best".
+const standAlone = "own best worst utmost last first most least dead wounded young old left right kind full due better equal sick " +
+	"poor good beloved intended betrothed next former past present future"
+
+// ownsNoFunctionWord is ownsNothing before a word with a class. A few of those can start a noun phrase.
+func (c *checker) ownsNoFunctionWord(i int) bool {
+	t, before, next, then := &c.tokens[i], c.near(i, -1), c.near(i, 1), c.near(i, 2)
+	switch {
+	case next.is("will might can"): // their will was strong
+		verb := c.verbAfter(i + 1)
+		return verb > 0 && c.tokens[verb].low == "be"
+	case next.is("or and"): // your or my fault
+		return !then.in(possessive)
+	case next.is("every all") && then == &nothing: // gave their all
+		return !before.in(preposition) && !before.Is(lexicon.MostlyVerb)
+	case next.is("every all"): // their all going home
+		gerund := then.Is(lexicon.Gerund) || then.is("being three four")
+		return next.low == "all" && !then.in(preposition) && (!gerund || t.opens)
+	case next.is("down up out off like after under before"): // their after years
+		return !then.Is(anyNoun) && !before.in(preposition)
+	case !next.is("very only so too yet now then just not never almost already quite rather ever often always even once still"):
+		return true
+	case !c.mayOwn(i + 1), next.is("always never not") && t.opens && !c.verbFollows(i+2):
+		return true
+	case c.startsClause(i) && then.Is(lexicon.MostlyAdjective) && c.near(i, 3) == &nothing: // Its very funny.
+		return c.tail(i+2) != ", "
+	}
+	return next.is("just not never always") && !before.in(preposition) && !then.Is(anyNoun|lexicon.Gerund) && !then.is("being having")
 }
 
 // mayOwn reports whether anything that could be a noun follows word i, after any modifiers.
@@ -104,6 +127,7 @@ const predicates = "time fun nonsense business murder luck love work money news 
 	"night day morning evening noon midnight dawn daylight spring summer autumn winter today tomorrow yesterday part sort kind " +
 	"people folks stuff trouble blood water gold food poison music death life war fate boss king queen captain master mistress " +
 	"toast crap shit bullshit okay fine one thing worth years ages months weeks days hours miles way mine nature sense knowledge weather " +
+	"bananas game chicken bait meat number twins " +
 	"company practice policy friends men women children sport rain snow dinner supper lunch breakfast tea coffee wine"
 
 // wantsPossessive reports whether the contraction at i introduces a noun as a possessive does.
@@ -120,7 +144,8 @@ func (c *checker) wantsPossessive(i int) bool {
 	}
 	// After most prepositions and verbs no clause can start.
 	partitive := t.low == "it's" && before.low == "of" && c.near(i, -2).is("half some most all rest none part much") && c.nounAfter(i) == 0
-	governed := before.in(preposition) && !before.in(conjunction) && !c.strands(i-1) && !partitive || before.is("all both") && (c.near(i, -2).in(preposition) || c.near(i, -2).Is(lexicon.MostlyVerb))
+	governed := before.in(preposition) && !before.in(conjunction) && !c.strands(i-1) && !partitive ||
+		before.is("all both") && (c.near(i, -2).in(preposition) || c.near(i, -2).Is(lexicon.MostlyVerb))
 	transitive := (before.Is(lexicon.MostlyVerb) || before.in(have|be) || before.is("up down out off")) && !before.is(takesClause) && !before.named()
 	distance := c.nounAfter(i)
 	noun := c.near(i, distance)
@@ -131,7 +156,8 @@ func (c *checker) wantsPossessive(i int) bool {
 		return false
 	case next.named():
 		return t.low == "you're" && next.is("serene royal majesty highness excellency honour honor ladyship lordship grace")
-	case distance == 0 || strings.HasSuffix(noun.low, "in") && c.clipped(i+distance) || next.Is(lexicon.Gerund|lexicon.Participle) && !next.Is(lexicon.MostlyAdjective|lexicon.MostlyNoun):
+	case distance == 0 || strings.HasSuffix(noun.low, "in") && c.clipped(i+distance),
+		next.Is(lexicon.Gerund|lexicon.Participle) && !next.Is(lexicon.MostlyAdjective|lexicon.MostlyNoun):
 		return false
 	case c.near(i+distance, 1).in(finite) && noun.Is(anyNoun) && !noun.is("time"):
 		return true
@@ -143,7 +169,7 @@ func (c *checker) wantsPossessive(i int) bool {
 		return c.near(i+distance, 1).tensed() && !c.near(i+distance, 1).Is(lexicon.Participle) ||
 			distance == 1 && noun.Is(lexicon.Plural) && c.near(i, 2) == &nothing
 	case noun.Is(lexicon.Plural):
-		return c.near(i+distance, 1).tensed() || !noun.Is(lexicon.Person) && t.low == "you're" || before.is("for and as") && distance == 1 && !noun.Is(lexicon.Person)
+		return c.near(i+distance, 1).tensed() || !noun.Is(lexicon.Person) && (t.low == "you're" || before.is("for and as") && distance == 1)
 	}
 	return !strings.HasSuffix(noun.low, "'s") || t.low == "you're"
 }
@@ -170,7 +196,7 @@ func (c *checker) clauseInPast(i int) bool {
 	return false
 }
 
-// thereOwns reports whether "there" introduces a noun.
+// thereOwns reports whether "there" introduces a noun, and neither says where nor that something is.
 func (c *checker) thereOwns(i int) bool {
 	before, next := c.near(i, -1), c.near(i, 1)
 	governed := before.is("of to with by for at into upon among between against without towards toward during")
@@ -191,10 +217,12 @@ func (c *checker) thereOwns(i int) bool {
 	case before.in(be) && (c.near(i, -1).opens || c.near(i, -2) == &nothing || c.near(i, -2).in(conjunction|question|modal)),
 		before.is("here and") && c.clauseHas(i, "here"):
 		return false // is there room
-	case next.Is(lexicon.Gerund|lexicon.Participle|lexicon.Past) && !next.Is(lexicon.MostlyAdjective|lexicon.MostlyNoun) || next.Is(lexicon.MostlyAdverb) && !next.is("most"):
+	case next.Is(lexicon.Gerund|lexicon.Participle|lexicon.Past) && !next.Is(lexicon.MostlyAdjective|lexicon.MostlyNoun),
+		next.Is(lexicon.MostlyAdverb) && next.low != "most":
 		return before.in(preposition) && !before.is("in over from") && noun.surelyNoun()
 	}
-	located := before.is("stood stand standing stands sat sit sitting sits lay lie lying stay stayed went go goes going got get been lived live over out down up")
+	located := before.is("stood stand standing stands sat sit sitting sits lay lie lying stay stayed " +
+		"went go goes going got get been lived live over out down up")
 	return noun.surelyNoun() && (!located || distance == 1 && noun.Is(lexicon.Plural)) || distance == 1 && !located && !next.Is(anyModifier) &&
 		(before.in(preposition) || before.Is(lexicon.MostlyVerb) && !next.tensed() || c.near(i, 2).tensed())
 }

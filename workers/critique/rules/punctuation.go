@@ -58,10 +58,17 @@ func checkStops(c *checker) {
 // startsSentence reports whether the capital of word i can only be a sentence's.
 func (c *checker) startsSentence(i int) bool {
 	t, before, next := &c.tokens[i], &c.tokens[i-1], c.near(i, 1)
-	plain := t.class != 0 || t.Is(lexicon.MostlyAdverb|lexicon.MostlyVerb) && t.Level() >= lexicon.Common && !t.Is(lexicon.Proper|lexicon.Gerund|lexicon.Participle) &&
-		c.book.Glossary.Names[t.low] == 0 && !before.capital && !before.Is(lexicon.Adjective) && before.low != "her" && c.near(i, 1).class != 0
-	if !plain || len(t.low) == 1 && !next.Is(anyNoun|lexicon.Adjective) || t.in(modal) || t.stem() == "i" || t.shouted() || t.Italic || before.Italic || t.Voice == prose.Cited || next.named() || before.low[0] <= '9' ||
-		before.class&^(object|particle|indefinite|subject) != 0 || before.class == subject || before.shouted() || before.capital && (before.opens || before.Level() >= lexicon.Common) {
+	// Only these words are never names, and only after these can a sentence end.
+	everyday := t.Is(lexicon.MostlyAdverb|lexicon.MostlyVerb) && t.Level() >= lexicon.Common && c.book.Glossary.Names[t.low] == 0 &&
+		!t.Is(lexicon.Proper|lexicon.Gerund|lexicon.Participle) && next.class != 0
+	canEnd := before.class&^(object|particle|indefinite|subject) == 0 && before.class != subject && before.low[0] > '9'
+	switch {
+	case !canEnd, t.class == 0 && (!everyday || before.capital || before.Is(lexicon.Adjective) || before.low == "her"):
+		return false
+	case t.in(modal), t.stem() == "i", len(t.low) == 1 && !next.Is(anyNoun|lexicon.Adjective): // Will, I, vitamin A
+		return false
+	case t.shouted(), before.shouted(), t.Italic, before.Italic, t.Voice == prose.Cited, next.named(),
+		before.capital && (before.opens || before.Level() >= lexicon.Common): // a title
 		return false
 	}
 	if t.is("he his him himself thou thy thee who you your") { // a god's pronoun
@@ -123,7 +130,8 @@ func checkCapitals(c *checker) {
 		switch {
 		case t.opens && c.needsCapital(i):
 			c.report(t.Span, "A sentence starts with a capital.").suggest(capitalised(t.text))
-		case t.low[0] == 'i' && t.stem() == "i" && (c.near(i, 1).tensed() || c.near(i, 1).Is(lexicon.MostlyVerb) || t.low != "i") && !c.clipped(i) && c.strangeness(i, 3) == 0:
+		case t.low[0] == 'i' && t.stem() == "i" && (c.near(i, 1).tensed() || c.near(i, 1).Is(lexicon.MostlyVerb) || t.low != "i") &&
+			!c.clipped(i) && c.strangeness(i, 3) == 0:
 			c.report(t.Span, "“I” takes a capital.").suggest(capitalised(t.text))
 		case t.Level() == lexicon.Unknown && len(t.low) > 3 && !t.Italic && c.book.Glossary.Names[t.stem()] >= 10 && c.book.Glossary.Coinages[t.stem()] == 0 &&
 			!strings.ContainsAny(c.gap(i)+c.tail(i), "@/") && !c.book.Glossary.accepts(t.stem()) && c.strangeness(i, 3) == 0:
@@ -149,8 +157,9 @@ func (c *checker) needsCapital(i int) bool {
 		return verb < 0 && strings.TrimRight(gap, quoteMarks+" ") == "." && len(before.low) > 1
 	}
 	// An unknown word before the stop may be an abbreviation.
-	return strings.TrimRight(gap, " \n") == "." && len(gap) > 1 && c.sentenceOf(i).Words.From == i &&
-		!before.is("cent con") && (before.class != 0 || before.Level() >= lexicon.Familiar || before.Is(anyNoun|anyModifier) && len(before.low) > 4 || c.book.Glossary.Names[before.low] > 0 && len(before.low) > 3)
+	whole := before.class != 0 || before.Level() >= lexicon.Familiar && !before.is("cent con") ||
+		before.Is(anyNoun|anyModifier) && len(before.low) > 4 || c.book.Glossary.Names[before.low] > 0 && len(before.low) > 3
+	return whole && strings.TrimRight(gap, " \n") == "." && len(gap) > 1 && c.sentenceOf(i).Words.From == i
 }
 
 func checkStrayPunctuation(c *checker) {

@@ -244,7 +244,8 @@ func checkSpellingVariety(c *checker) {
 
 // eitherSide holds spellings that careful writers use on both sides of the Atlantic.
 const eitherSide = "grey greyish greying theatre theatres sabre sabres moustache moustaches plough ploughed spectre sceptre saviour " +
-	"prized prize tranquillize tranquillized glamour sombre meagre lustre calibre ochre worshipped worshipping cancelled marvellous woollen cancelling wilful wilfully enamelled moulding ploughing"
+	"prized prize tranquillize tranquillized glamour sombre meagre lustre calibre ochre worshipped worshipping cancelled " +
+	"marvellous woollen cancelling wilful wilfully enamelled moulding ploughing"
 
 // otherSpelling returns a word as the other side of the Atlantic spells it, or "".
 func otherSpelling(word string, entry lexicon.Entry) string {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	_ "embed"
 	"flag"
 	"log"
 	"maps"
@@ -20,6 +21,11 @@ import (
 	"github.com/galley/galley/workers/critique/rules/lexicon"
 )
 
+// informal holds words of speech and of today's fiction that SCOWL lacks or thinks rare.
+//
+//go:embed informal.txt
+var informal string
+
 func main() {
 	scowl := flag.String("scowl", "", "the folder of SCOWL's lists")
 	wordnet := flag.String("wordnet", "", "the folder of WordNet's database")
@@ -27,6 +33,9 @@ func main() {
 	flag.Parse()
 
 	entries := readSCOWL(*scowl)
+	for word := range strings.FieldsSeq(informal) {
+		entries[word] = entries[word].Graded(max(entries[word].Level(), lexicon.Known), 0)
+	}
 	grammar := readWordNet(*wordnet)
 	for word, entry := range entries {
 		if entry.Level() != lexicon.Unknown {
