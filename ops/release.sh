@@ -21,8 +21,10 @@ for target; do
       find "$dir" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) \
         -exec sh -c 'printf "\n==== %s\n\n" "$0"; cat "$1"' "$path" {} \;
     done >"dist/$name/THIRD-PARTY.txt"
-  find workers -type f \( -iname '*licen[cs]e*' -o -iname 'ofl*' -o -iname '*origin*' -o -iname '*copyright*' \) ! -name '*.go' \
-    -exec sh -c 'printf "\n==== %s\n\n" "$0"; cat "$0"' {} \; >>"dist/$name/THIRD-PARTY.txt"
+  {
+    tail -n +1 workers/export/typeface/fonts/*LICENSE.txt gateway/web/app/fonts/*LICENSE.txt workers/critique/rules/lexicon/NOTICE
+    grep -h '^%' workers/export/hyphen/patterns/*.tex
+  } >>"dist/$name/THIRD-PARTY.txt"
 
   tar -C dist -czf "dist/$name.tar.gz" "$name"
   rm -r "dist/$name"

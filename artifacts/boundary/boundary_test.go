@@ -85,7 +85,7 @@ func TestParse(t *testing.T) {
 		fields[test.field] = test.value
 		body, _ := json.Marshal(fields)
 		_, err := boundary.Parse(body, now)
-		if test.valid != (err == nil) || err != nil && !(fault.Is(err, fault.Validation) && strings.Contains(err.Error(), test.field)) {
+		if test.valid != (err == nil) || err != nil && (!fault.Is(err, fault.Validation) || !strings.Contains(err.Error(), test.field)) {
 			t.Errorf("%s = %v: %v", test.field, test.value, err)
 		}
 	}

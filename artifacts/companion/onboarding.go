@@ -12,10 +12,9 @@ import (
 	"github.com/galley/galley/artifacts/store"
 )
 
-const (
-	casts history.Shelf[[]manuscript.Lore] = "cast"
-	only                                   = "proposed"
-)
+const casts = history.Shelf[[]manuscript.Lore]("cast")
+
+const only = "proposed"
 
 // onboardingKey expires by age, as the job that it names does.
 func onboardingKey(project string) string {

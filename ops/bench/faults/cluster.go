@@ -121,12 +121,12 @@ func (c *cluster) note(fault string) {
 
 // story is the faults so far, and the end of each process's log.
 func (c *cluster) story() string {
-	story := strings.Join(c.notes, "\n")
+	story := slices.Clone(c.notes)
 	for _, path := range c.logs {
 		log, _ := os.ReadFile(path) // What cannot be read is left out.
-		story += fmt.Sprintf("\n--- %s\n%s", path, log[max(len(log)-3000, 0):])
+		story = append(story, "--- "+path, string(log[max(len(log)-3000, 0):]))
 	}
-	return story
+	return strings.Join(story, "\n")
 }
 
 func (c *cluster) close() {
