@@ -96,6 +96,7 @@ func TestSoundProseRaisesNothing(t *testing.T) {
 		"“W-what? I d-don’t know. Abso-freaking-lutely. Sh—”",
 		"The dragonrider unsheathed her voidblade. Beyond the wardstones, a skyship of the Aelthar hung over Vael’s Reach.",
 		"He drove an SUV to a UN office, showed a URL on an iPad to an MP, and left a 1990s CD and an X-ray in a U-Haul.",
+		"She prayed to God, and that night He answered her.",
 		"", "…", "*",
 	} {
 		if got := brief(draft{text: text}.check(t)); got != "" {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	_ "embed"
 	"maps"
 	"slices"
@@ -77,9 +78,12 @@ func checkCrutchWords(c *checker) {
 			}
 		}
 	}
-	for _, word := range slices.Sorted(maps.Keys(uses)) {
-		c.reportHabit(uses[word], float64(1+count(word == "very")),
-			"The scene's narration has “%s” %d times. Most sentences are stronger without it.", word, len(uses[word]))
+	// The commonest first, and one at a time.
+	for _, word := range slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(len(uses[b])-len(uses[a]), cmp.Compare(a, b)) }) {
+		const message = "The scene's narration has “%s” %d times. Most sentences are stronger without it."
+		if c.reportHabit(uses[word], float64(1+count(word == "very")), message, word, len(uses[word])) != nil {
+			return
+		}
 	}
 }
 

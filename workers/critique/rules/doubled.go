@@ -60,7 +60,7 @@ func (c *checker) doubledInEnglish(i int) (meant, sure bool) {
 		return (before.in(preposition|auxiliary) && !before.is("as for after before since until") || before.Is(lexicon.MostlyVerb)) && after.tensed() && !first.opens ||
 			first.low == "you" && before.is("tell told assure promise warn"), false
 	case "in", "on", "by":
-		return first.low == "in" && before.in(object) || before.is("come came coming comes go went going gone goes get got give gave given put "+
+		return first.low == "in" && before.in(object) || before.is("been come came coming comes go went going gone goes get got give gave given put "+
 			"brought bring carry carried take took taken let walk walked rushed passed pass drop dropped called"), false
 	case "very", "so", "no", "far", "many", "long", "really", "ha", "yes", "there", "now", "well", "come", "hear", "bye", "blah", "tut",
 		"ho", "oh", "la", "chop", "knock", "tap", "night", "please", "hush", "yeah", "okay", "much", "never", "old", "little", "good":

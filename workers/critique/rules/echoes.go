@@ -13,7 +13,7 @@ import (
 )
 
 var echo = rule{check: checkEchoes, Rule: manuscript.Rule{
-	ID: "echo", Category: manuscript.Prose, Severity: manuscript.Hint, Threshold: 25, Unit: "echoes raised per 10,000 words, at most",
+	ID: "echo", Category: manuscript.Prose, Severity: manuscript.Hint, Threshold: 24, Unit: "echoes raised per 10,000 words, at most",
 	Summary: "A striking word comes again within a few lines of narration. Only the book's most audible echoes are raised.",
 	Example: "The lamp flickered in the hall. Her courage flickered too.",
 }}

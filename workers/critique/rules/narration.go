@@ -216,7 +216,10 @@ func (c *checker) reportPresent(i int, alone bool) {
 	leads := c.leadsClause(i, at)
 	person := doer.is("he she") || doer.capital && c.book.Glossary.Names[doer.low] >= 3
 	tagged := at > i || at > 0 && c.tokens[at-1].Voice == prose.Dialogue && doer.paragraph == c.tokens[at-1].paragraph
+	// A narrator who often remarks in the present is believed, except about a character's acts.
+	remarks := c.book.Narration.Present > 20 && c.book.Narration.Present*12 > c.book.Narration.Past
 	switch {
+	case remarks && !tagged && (!person || !leads):
 	case doer.is("i we") && t.is(timeless) && !tagged, !tagged && !person && (!leads || !alone), !tagged && !leads && !alone:
 	case t.class == 0 && (person || tagged) && leads && alone && c.book.Narration.Past >= 5*c.book.Narration.Present || tagged && alone:
 		c.report(c.span(min(at, i), max(at, i)), "“%s” is in the present tense, and the scene is told in the past.", t.text)

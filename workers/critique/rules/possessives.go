@@ -50,9 +50,9 @@ func (c *checker) ownsNoFunctionWord(i int) bool {
 		return !then.in(possessive)
 	case next.is("every all") && then == &nothing: // gave their all
 		return !before.in(preposition) && !before.Is(lexicon.MostlyVerb)
-	case next.is("every all"): // their all going home
+	case next.is("every all both"): // their all going home
 		gerund := then.Is(lexicon.Gerund) || then.is("being three four")
-		return next.low == "all" && !then.in(preposition) && (!gerund || t.opens)
+		return next.low != "every" && !then.in(preposition) && (!gerund || t.opens)
 	case next.is("down up out off like after under before"): // their after years
 		return !then.Is(anyNoun) && !before.in(preposition)
 	case !next.is("very only so too yet now then just not never almost already quite rather ever often always even once still"):
@@ -203,6 +203,8 @@ func (c *checker) thereOwns(i int) bool {
 	distance := c.nounAfter(i)
 	noun := c.near(i, distance)
 	switch {
+	case before.low == "of" && c.near(i, -2).low == "out" && distance == 0: // out of there fast
+		return false
 	case next.low == "own" || governed && next.surelyNoun() || before.low == "on" && next.surelyNoun() && !next.is(timeNouns):
 		return true
 	case before.is("this them these") && c.tokens[i].Voice != prose.Narration && !c.near(i+distance, 1).tensed(),
@@ -230,6 +232,6 @@ func (c *checker) thereOwns(i int) bool {
 const (
 	existential = "lies lie lay stands stand comes come goes go remains remain seems seem appears appear exists exist rose rise rises " +
 		"follows follow hangs hang sits sit need needs used dwells dwell runs run grows grow shone burst sprang"
-	timeNouns = "yesterday today tomorrow tonight day night morning evening afternoon years months weeks days hours time times " +
+	timeNouns = "yesterday today tomorrow tonight to-day to-morrow to-night day night morning evening afternoon years months weeks days hours time times " +
 		"week year month ages minutes"
 )

@@ -60,8 +60,9 @@ func (c *checker) startsSentence(i int) bool {
 	t, before, next := &c.tokens[i], &c.tokens[i-1], c.near(i, 1)
 	// Only these words are never names, and only after these can a sentence end.
 	everyday := t.Is(lexicon.MostlyAdverb|lexicon.MostlyVerb) && t.Level() >= lexicon.Common && c.book.Glossary.Names[t.low] == 0 &&
-		!t.Is(lexicon.Proper|lexicon.Gerund|lexicon.Participle) && next.class != 0
-	canEnd := before.class&^(object|particle|indefinite|subject) == 0 && before.class != subject && before.low[0] > '9'
+		!t.Is(lexicon.Proper|lexicon.Gerund|lexicon.Participle) && next.class != 0 || c.interjects(i)
+	canEnd := before.class&^(object|particle|indefinite|subject) == 0 && before.class != subject && before.low[0] > '9' ||
+		(t.in(subject|contraction) || t.is("but this")) && (before.in(auxiliary) || before.is("on in over about before through this that all"))
 	switch {
 	case !canEnd, t.class == 0 && (!everyday || before.capital || before.Is(lexicon.Adjective) || before.low == "her"):
 		return false
@@ -71,14 +72,28 @@ func (c *checker) startsSentence(i int) bool {
 		before.capital && (before.opens || before.Level() >= lexicon.Common): // a title
 		return false
 	}
-	if t.is("he his him himself thou thy thee who you your") { // a god's pronoun
-		words := c.paragraphOf(i).Words
-		return !t.is("him himself thou thy thee who") && c.book.Marks.Reverent < 3 && !slices.ContainsFunc(c.tokens[max(words.From, i-80):min(words.To, i+80)],
-			func(t token) bool {
-				return t.capital && listed("god lord christ jesus almighty heaven creator providence", t.stem())
-			})
+	if t.is("he his him himself thou thy thee who you your") {
+		return !t.is("him himself thou thy thee who") && !c.speaksOfGod(i)
 	}
-	return next != &nothing && !next.capital && !before.is("called said thought answer word named") || t.in(subject|contraction) || next.low == "i"
+	return next != &nothing && !next.capital && !before.is("called said thought answer word named") || t.in(subject|contraction) || next.low == "i" || c.interjects(i)
+}
+
+// interjects reports whether word i is one that opens sentences with a comma after it.
+func (c *checker) interjects(i int) bool {
+	return c.tail(i) == ", " && c.tokens[i].is("well why besides also still however yes oh ah now then meanwhile anyway instead finally")
+}
+
+// speaksOfGod reports whether the pronoun at word i may have a capital out of reverence.
+func (c *checker) speaksOfGod(i int) bool {
+	const reach = 150
+	for j := max(0, i-reach); j < min(len(c.tokens), i+reach); j++ {
+		t := &c.tokens[j]
+		if j != i && t.capital && (listed("god lord christ jesus almighty deity heaven creator providence", t.stem()) && t.paragraph == c.tokens[i].paragraph ||
+			!t.opens && t.is("he him his thee thy")) {
+			return true
+		}
+	}
+	return false
 }
 
 // isProse reports whether paragraph n is sentences, and no heading, signature or lead-in.

@@ -19,8 +19,9 @@ func newStamper(p *Profile) *stamper {
 	m, n, g := p.Marks, p.Narration, &p.Glossary
 	habits := fmt.Appendln(nil, p.Language, g.Accepted, p.Aliases, n.tense(), p.echoBar(echo.Threshold), p.unusualLength(),
 		m.Straight[quotations]+m.Straight[apostrophes] > m.Curly[quotations]+m.Curly[apostrophes], m.Single > m.Double, g.American > g.British)
-	for _, count := range append(m.Dashes[:], m.Straight[0], m.Straight[1], m.Curly[0], m.Curly[1], m.Double, m.Single, m.Reverent,
-		m.Lowercase*20/(m.Paragraphs+20), m.Unstopped*20/(m.Paragraphs+20), n.First*24/(n.Sentences+1), g.American, g.British, g.Dialect/10) {
+	for _, count := range append(m.Dashes[:], m.Straight[0], m.Straight[1], m.Curly[0], m.Curly[1], m.Double, m.Single,
+		m.Lowercase*20/(m.Paragraphs+20), m.Unstopped*20/(m.Paragraphs+20), n.First*24/(n.Sentences+1), n.Present*24/(n.Past+1),
+		g.American, g.British, g.Dialect/10) {
 		habits = append(habits, byte(bits.Len(uint(count))))
 	}
 	return &stamper{p, sha256.Sum256(habits), map[string]string{}}

@@ -41,8 +41,6 @@ type marks struct {
 	Paragraphs int `json:"paragraphs"`
 	Lowercase  int `json:"lowercase"`
 	Unstopped  int `json:"unstopped"`
-	// Reverent counts "Him" with a capital inside a sentence.
-	Reverent int `json:"reverent"`
 }
 
 const quotations, apostrophes = 0, 1
@@ -62,7 +60,6 @@ func (m *marks) add(other marks) {
 	m.Paragraphs += other.Paragraphs
 	m.Lowercase += other.Lowercase
 	m.Unstopped += other.Unstopped
-	m.Reverent += other.Reverent
 }
 
 func (p *page) marks() marks {
@@ -89,9 +86,6 @@ func (p *page) marks() marks {
 			m.Straight[apostrophes]++
 		} else if len(t.text) > len(t.low) {
 			m.Curly[apostrophes]++
-		}
-		if t.text == "Him" && !t.opens {
-			m.Reverent++
 		}
 	}
 	for _, style := range p.dashes() {

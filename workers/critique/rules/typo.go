@@ -98,7 +98,8 @@ func (c *checker) believes(i int, word string, entry lexicon.Entry, guess guess)
 		{t.capital && guess.slip < stuttered, -3},
 		{t.capital && (c.near(i, 1).tensed() || c.near(i, 1).capital) && classify(guess.meant) == 0, -5},
 		{t.capital && c.near(i, 1) == &nothing, -4},
-		{t.Voice != prose.Narration && soundsSpoken(word, guess), -8},
+		{soundsSpoken(word, guess) && (t.Voice != prose.Narration || c.strangeness(i, 30) > 0), -8},
+		{strings.HasSuffix(word, "pt") && lexicon.Find(word[:len(word)-1]+"ped").Is(lexicon.Past), -12}, // stopt
 		{guess.slip != swapped && !guess.habitual && derived(word), -6},
 	} {
 		if sign.holds {
