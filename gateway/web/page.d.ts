@@ -19,8 +19,8 @@ interface Visit {
   me: Token;
   route: Route;
   signal: AbortSignal;
-  /** Keeps the view in place, and calls back, when only the route's item or query changes. */
-  follow(listener: (route: Route) => void): void;
+  /** Keeps the view in place when only the route's item or query changes, unless the listener returns false. */
+  follow(listener: (route: Route) => unknown): void;
 }
 
 interface BookVisit extends Visit {

@@ -28,14 +28,14 @@ let book = { id: "", leave: new AbortController(), project: /** @type {Promise<P
 let shown = {
   place: "",
   leave: new AbortController(),
-  follower: /** @type {((route: Route) => void) | undefined} */ (undefined),
+  follower: /** @type {((route: Route) => unknown) | undefined} */ (undefined),
 };
 
 /** @param {Token} me */
 async function navigate(me) {
   const route = currentRoute();
   const place = `${route.book}/${route.view}`;
-  if (place === shown.place && shown.follower) return shown.follower(route);
+  if (place === shown.place && shown.follower && shown.follower(route) !== false) return;
   shown.leave.abort();
   shown = { place, leave: new AbortController(), follower: undefined };
   const { signal } = shown.leave;

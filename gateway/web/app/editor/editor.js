@@ -6,13 +6,13 @@ import { apply, changeBetween, moveOffset, moveSpans, wordChanges } from "../tex
 import { h } from "../ui/dom.js";
 import { copyTo, pastedText } from "./clipboard.js";
 import { gap, Surface } from "./surface.js";
-import { curled, newParagraph, toggleEmphasis } from "./typing.js";
+import { curled, newParagraph, paragraphAt, toggleEmphasis } from "./typing.js";
 import { UndoHistory } from "./undo.js";
 
 /** @typedef {import("../text/changes.js").Change} Change */
 /** @typedef {import("../ui/prose.js").Mark} Mark */
 
-/** Fires "edit" when the user changes the text, and "caret" when the selection moves. */
+/** Fires "edit" when the user changes the text. */
 export class Editor extends EventTarget {
   /** The last selection within the editor, which outlasts its focus. */
   selected = { anchor: 0, head: 0 };
@@ -52,9 +52,11 @@ export class Editor extends EventTarget {
     this.#surface = new Surface(this.element);
     this.#draw();
     document.addEventListener("selectionchange", () => this.#noteSelection(), { signal });
+    signal.addEventListener("abort", () => this.#endComposition?.());
   }
 
   get range() {
+    this.#noteSelection();
     const { anchor, head } = this.selected;
     return { from: Math.min(anchor, head), to: Math.max(anchor, head) };
   }
@@ -62,6 +64,7 @@ export class Editor extends EventTarget {
   /** Takes a text that was changed elsewhere. If it is the user's own doing, it can be undone. @param {string} text */
   setText(text, undoable = false) {
     if (text === this.text) return;
+    this.#noteSelection();
     const changes = wordChanges(this.text, text);
     if (undoable) this.#history.record(this.text, changeBetween(this.text, text), false);
     else this.#history.rebase(changes);
@@ -76,7 +79,7 @@ export class Editor extends EventTarget {
   /** A layer's marks move with the text, and go when their own text changes. @param {string} layer @param {Mark[]} marks */
   setMarks(layer, marks) {
     this.#layers.set(layer, marks);
-    this.selected = this.#surface.selection() ?? this.selected;
+    this.#noteSelection();
     this.#draw();
   }
 
@@ -140,10 +143,7 @@ export class Editor extends EventTarget {
   }
 
   #noteSelection() {
-    const selected = this.#surface.selection();
-    if (!selected || document.activeElement !== this.element) return;
-    this.selected = selected;
-    this.dispatchEvent(new Event("caret"));
+    if (document.activeElement === this.element) this.selected = this.#surface.selection() ?? this.selected;
   }
 
   #readBack() {
@@ -172,9 +172,11 @@ export class Editor extends EventTarget {
     }
     const given = event.data ?? (event.dataTransfer ? pastedText(event.dataTransfer) : "");
     const text = preferences.curlyQuotes && type === "insertText" ? curled(this.text, from, given) : given;
-    const nearby = this.text.slice(Math.max(0, from - 2), to + 2) + text;
     const plain = /^(insertText|insertReplacementText|delete(Content|Word).*)$/.test(type);
-    if (plain && text === given && !nearby.includes("\n") && to - from < this.text.length) return;
+    // Browsers take liberties with line breaks, and with paragraphs that they empty.
+    const { start, source } = paragraphAt(this.text, from);
+    const within = from >= start && to <= start + source.length && to - from < source.length;
+    if (plain && within && text === given && !(source + text).includes("\n")) return;
 
     event.preventDefault();
     if (type === "historyUndo" || type === "historyRedo") this.#step(type === "historyUndo" ? "undo" : "redo");
@@ -207,19 +209,16 @@ export class Editor extends EventTarget {
 
   /** @param {"italic" | "bold"} style */
   #emphasise(style) {
-    this.#noteSelection();
     this.perform(toggleEmphasis(this.text, this.range.from, this.range.to, style));
   }
 
   /** @param {string} text */
   #replaceSelection(text) {
-    this.#noteSelection();
     this.perform({ ...this.range, text });
   }
 
   /** @param {ClipboardEvent} event */
   #copy(event) {
-    this.#noteSelection();
     const { from, to } = this.range;
     if (!event.clipboardData || from === to) return false;
     event.preventDefault();
@@ -235,7 +234,6 @@ export class Editor extends EventTarget {
   }
 
   #startComposition() {
-    this.#noteSelection();
     if (this.text.slice(this.range.from, this.range.to).includes(gap)) this.#replaceSelection("");
     if (this.#endComposition) return;
     this.atRest = new Promise((resolve) => {

@@ -6,10 +6,13 @@ import { gap } from "./surface.js";
 /** A change, and the selection after it if that is not simply its end. @typedef {import("../text/changes.js").Change & {select?: import("./surface.js").Selected}} Command */
 
 /** @param {string} text @param {number} offset */
-function paragraphAt(text, offset) {
-  const [before, after] = [text.slice(0, offset).lastIndexOf(gap), text.indexOf(gap, offset)];
-  const start = before < 0 ? 0 : before + gap.length;
-  return { start, source: text.slice(start, after < 0 ? undefined : after) };
+export function paragraphAt(text, offset) {
+  let start = 0;
+  for (const source of text.split(gap)) {
+    if (offset <= start + source.length) return { start, source };
+    start += source.length + gap.length;
+  }
+  return { start, source: "" };
 }
 
 /** Enter. Emphasis and a quotation go on in the new paragraph. @param {string} text @param {number} from @param {number} to @returns {Command} */

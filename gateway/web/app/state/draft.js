@@ -19,15 +19,15 @@ export class Draft extends EventTarget {
   trouble;
   /** The scene has been deleted. Any unsent text is then among the project's refused saves. */
   gone = false;
-  /** Whether this device holds the latest unsent text. */
-  journalled = true;
+  /** Whether this device holds the latest unsent text. @type {"yes" | "soon" | "no"} */
+  onDevice = "yes";
   /** Resolves when the text may be replaced. */
   atRest = () => Promise.resolve();
   /** Text that was sent without an answer, and may or may not have been stored. @type {string | undefined} */
   #sent;
   #stale = false;
   /** The refused saves that the next good save makes needless. @type {string[]} */
-  #refused = [];
+  #keptCopies = [];
   /** @type {Map<string, string>} */
   #versions = new Map();
   #timer = 0;
@@ -47,6 +47,11 @@ export class Draft extends EventTarget {
     return !this.gone && (this.text !== this.scene.text || this.#sent !== undefined);
   }
 
+  /** Whether the server has refused the text for a reason that waiting will not cure. */
+  get refused() {
+    return this.dirty && !!this.trouble && !this.trouble.passing && this.trouble.status !== 401;
+  }
+
   /** The text of a recent version, which that version's ranges count in. @param {string} version */
   textAt(version) {
     return this.#versions.get(version);
@@ -55,11 +60,17 @@ export class Draft extends EventTarget {
   /** @param {string} text */
   edit(text) {
     this.text = text;
-    this.journalled = false;
+    if (this.onDevice === "yes") this.onDevice = "soon";
     this.#journal();
     this.#deadline ||= Date.now() + longestDelay;
     this.#later(Math.min(savePause, this.#deadline - Date.now()));
     this.dispatchEvent(new Event("state"));
+  }
+
+  /** Gives up the unsent text. */
+  discard() {
+    this.#sent = undefined;
+    this.edit(this.scene.text);
   }
 
   /** Takes up the text that a vanished tab left unsent. @param {journal.Entry} entry */
@@ -67,7 +78,7 @@ export class Draft extends EventTarget {
     this.#sent = entry.sent;
     this.edit(entry.text);
     await this.#journal();
-    if (this.journalled) await journal.forget(entry);
+    if (this.onDevice !== "no") await journal.forget(entry);
     await this.refresh();
   }
 
@@ -93,7 +104,7 @@ export class Draft extends EventTarget {
     if (!this.conflict) return;
     const { theirs } = this.conflict;
     const text = settle(merge(this.scene.text, this.text, theirs.text), keep);
-    if (keep === "theirs") this.#refused = [];
+    if (keep === "theirs") this.#keptCopies = [];
     this.conflict = undefined;
     this.#rebase(theirs);
     this.edit(text);
@@ -163,11 +174,11 @@ export class Draft extends EventTarget {
       if (!(error instanceof ApiError)) throw error;
       this.#stale = error.passing || [404, 412].includes(error.status);
       if (!error.passing) this.#sent = undefined;
-      if (error.details.refused_save_id) this.#refused.push(error.details.refused_save_id);
+      if (error.details.refused_save_id) this.#keptCopies.push(error.details.refused_save_id);
       if (![404, 412].includes(error.status)) throw error;
       return this.#later(0);
     }
-    for (const id of this.#refused.splice(0))
+    for (const id of this.#keptCopies.splice(0))
       api.delete(`/projects/${this.project}/refused-saves/${id}`).catch(() => {});
   }
 
@@ -176,13 +187,13 @@ export class Draft extends EventTarget {
     const version = "0".repeat(this.scene.version.length);
     await this.#request("PUT", this.text, version).catch((/** @type {ApiError} */ error) => {
       if (!error.details.refused_save_id) throw error;
-      this.#refused.push(error.details.refused_save_id);
+      this.#keptCopies.push(error.details.refused_save_id);
     });
   }
 
   async #vanish() {
     if (this.dirty) await this.#keepOnServer();
-    this.#refused = [];
+    this.#keptCopies = [];
     this.conflict = undefined;
     this.gone = true;
   }
@@ -217,9 +228,9 @@ export class Draft extends EventTarget {
     };
     try {
       await (this.dirty ? journal.keep(entry) : journal.forget(entry));
-      this.journalled = text === this.text;
+      this.onDevice = text === this.text ? "yes" : "soon";
     } catch {
-      this.journalled = false;
+      this.onDevice = "no";
     }
     this.dispatchEvent(new Event("state"));
   });

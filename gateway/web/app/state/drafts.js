@@ -51,5 +51,5 @@ const sendAll = () => {
 socket.addEventListener("change", sendAll);
 document.addEventListener("visibilitychange", sendAll);
 addEventListener("beforeunload", (event) => {
-  if (draftsOf().some((draft) => draft.dirty && !draft.journalled)) event.preventDefault();
+  if (draftsOf().some((draft) => draft.dirty && draft.onDevice !== "yes")) event.preventDefault();
 });

@@ -12,6 +12,8 @@ export const preferences = {
   severities: ["error", "warning"],
   /** The scene that was last open, by project. @type {Record<string, string>} */
   places: {},
+  /** Where the cursor was left, by scene. @type {Record<string, number>} */
+  cursors: {},
 };
 
 try {

@@ -48,13 +48,14 @@ export function chart(title, bars, format = number) {
     {
       tabindex: 0,
       role: leads ? undefined : "group",
-      "aria-label": `${title}. The arrow keys choose a bar.`,
+      "aria-description": "The arrow keys choose a bar.",
       onpointermove: aim,
       onpointerdown: aim,
       onkeydown,
     },
     h("span.scale", { "aria-hidden": true }, format(top)),
     picture,
+    h("span.unseen", title),
     reading,
   );
   point(values.indexOf(values.reduce((a, b) => Math.max(a, b))));

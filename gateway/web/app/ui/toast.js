@@ -11,6 +11,9 @@ export function toast(message, action) {
   show(message, action, false);
 }
 
+/** Does what the message that is showing offers, such as Undo. */
+export const actOnToast = () => toasts.querySelector("button[data-action]")?.dispatchEvent(new Event("click"));
+
 /** Tells the user what went wrong, unless they stopped it themselves. @param {unknown} error */
 export function complain(error) {
   if (!wasStopped(error)) show(explain(error), undefined, true);

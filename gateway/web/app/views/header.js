@@ -9,6 +9,7 @@ import { button, choice, iconButton, segments } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { popOver } from "../ui/menu.js";
 import { serial } from "../ui/states.js";
+import { actOnToast } from "../ui/toast.js";
 import { shortcut, showShortcuts } from "./shortcuts.js";
 
 const tabs = [
@@ -62,11 +63,7 @@ export function header(visit, project) {
     for (const [i, [view]] of tabs.entries()) shortcut(`Alt+Digit${i + 1}`, () => go(project.link(view)), signal);
   }
   shortcut("F1", showShortcuts, signal);
-  shortcut(
-    "Alt+KeyZ",
-    () => /** @type {HTMLElement | null} */ (document.querySelector(".toast [data-action]"))?.click(),
-    signal,
-  );
+  shortcut("Alt+KeyZ", actOnToast, signal);
 
   return [
     h("div.identity", home, title),

@@ -1,7 +1,11 @@
-// What the page says when it has no session, or no connection.
+// What the page says when it has no session, no connection, or text that it cannot send.
 
 import { socket } from "../api/socket.js";
+import { draftNews, draftsOf } from "../state/drafts.js";
+import { currentRoute, linkTo } from "../state/route.js";
+import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { saveText } from "../ui/files.js";
 
 export function signedOut() {
   const expired = new URLSearchParams(location.search).get("sign_in") === "expired";
@@ -19,16 +23,20 @@ export function signedOut() {
 }
 
 /** A strip that is empty while all is well. */
-export function warnings() {
-  const strip = h("aside.warnings", { "aria-label": "Connection", "aria-live": "polite" });
+export const warnings = () =>
+  h("aside.warnings", { "aria-label": "Warnings", "aria-live": "polite" }, connection(), stranded());
+
+function connection() {
+  const line = h("div");
   let ended = false;
   const draw = () => {
     const text = ended
       ? "You have been signed out. Open a new sign-in link; what you have typed is kept on this device until then."
       : "Galley cannot be reached. Keep writing: your words are kept on this device, and sent when it is back.";
-    fill(strip, (ended || !socket.online) && h("p", text));
+    fill(line, (ended || !socket.online) && h("p", text));
   };
   addEventListener("signedout", () => {
+    if (ended) return;
     ended = true;
     draw();
   });
@@ -36,5 +44,37 @@ export function warnings() {
     ended &&= !socket.online;
     setTimeout(draw, socket.online ? 0 : 1500);
   });
-  return strip;
+  return line;
+}
+
+/** Points to text that needs the author's help, in a scene that is not on the screen. */
+function stranded() {
+  const line = h("div");
+  /** @type {import("../state/draft.js").Draft | undefined} */
+  let shown;
+  const draw = () => {
+    const { book, view, item, query } = currentRoute();
+    const open = view === "manuscript" && !query.has("read") && `${book}/${item}`;
+    const draft = draftsOf().find(
+      (draft) => (draft.conflict || draft.refused) && `${draft.project}/${draft.scene.id}` !== open,
+    );
+    if (draft === shown) return;
+    shown = draft;
+    if (!draft) return fill(line);
+    const takeAway = () => {
+      saveText("scene.md", draft.text);
+      draft.discard();
+    };
+    const link = h("a", { href: linkTo(draft.project, "manuscript", draft.scene.id) }, "Open the scene");
+    const text = draft.conflict
+      ? "A scene has two versions, and waits for your choice. "
+      : "Some text could not be saved, and is kept on this device. ";
+    fill(
+      line,
+      h("p", text, link, " ", draft.refused && button("Download it and let it go", takeAway, { class: "small" })),
+    );
+  };
+  draftNews.addEventListener("change", draw);
+  addEventListener("hashchange", () => setTimeout(draw));
+  return line;
 }

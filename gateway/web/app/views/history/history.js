@@ -75,10 +75,9 @@ export function view(visit) {
   });
   project.watch(/^(snapshot\.|save\.refused)/, refresh, signal);
   visit.follow((next) => {
-    if ((next.query.get("scene") ?? "") !== scene)
-      return detail.closest(".split")?.replaceWith(view({ ...visit, route: next }));
+    if ((next.query.get("scene") ?? "") !== scene) return false;
     route = next;
-    refresh();
+    return refresh();
   });
 
   const filters = segments(

@@ -6,6 +6,7 @@ import { button, segments } from "../../ui/controls.js";
 import { fill, h, isTyping, keyed } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
 import { empty, failure, serial } from "../../ui/states.js";
+import { actOnToast } from "../../ui/toast.js";
 import { askForRewrite } from "../proposals/instruct.js";
 import { shortcut } from "../shortcuts.js";
 import { Filters, severities } from "./filters.js";
@@ -159,6 +160,14 @@ export class CritiquePane {
     );
 
     const listed = this.#listed();
+    const editor = this.#page?.editor;
+    const marks = new Map(editor?.marks(layer).map((mark) => [mark.id, mark]));
+    const around = (/** @type {Finding} */ { id }) => {
+      const mark = marks.get(id);
+      return editor && mark
+        ? [editor.text.slice(Math.max(0, mark.from - 40), mark.from), editor.text.slice(mark.to, mark.to + 40)]
+        : ["", ""];
+    };
     const cards = listed
       .slice(0, this.#limit)
       .map((finding, i) => [
@@ -166,6 +175,7 @@ export class CritiquePane {
         findingCard(
           project,
           finding,
+          around(finding),
           () => this.choose(finding.id),
           finding.id === this.#chosen ? this.#actions(finding) : undefined,
         ),
@@ -215,7 +225,7 @@ export class CritiquePane {
     let next = ids.at((Math.max(ids.indexOf(this.#chosen), by > 0 ? -1 : 0) + by) % ids.length);
     if (editor?.element === document.activeElement) {
       const marks = editor.marks(layer).toSorted((a, b) => a.from - b.from);
-      const { head } = editor.selected;
+      const head = editor.range.to;
       next =
         (by > 0 ? marks.find(({ to }) => to >= head) : marks.findLast(({ from }) => from <= head))?.id ??
         ids.at(by > 0 ? 0 : -1);
@@ -227,7 +237,7 @@ export class CritiquePane {
   #actions(finding) {
     const { findings } = this;
     const settle = (/** @type {(finding: Finding) => Promise<unknown>} */ act) => async () => {
-      if ((await act.call(findings, finding)) === false) return;
+      await act.call(findings, finding);
       const ids = this.#listed().map(({ id }) => id);
       const next = ids[ids.indexOf(finding.id) + 1];
       if (ids.includes(finding.id)) this.#settled.add(finding.id);
@@ -242,8 +252,11 @@ export class CritiquePane {
     const actions = [
       finding.replacement !== undefined && { key: "F", label: "Fix", run: settle(findings.fix) },
       { key: "D", label: "Dismiss", run: settle(findings.dismiss) },
-      /spell|name/.test(finding.rule) &&
-        !/\s/.test(finding.quote) && { key: "W", label: "Add word", run: settle(findings.learnWord) },
+      ["typo", "misspelt-name"].includes(finding.rule) && {
+        key: "W",
+        label: "Add word",
+        run: settle(findings.learnWord),
+      },
       { key: "R", label: "Remember", run: settle(findings.remember) },
       finding.source === "model" && { key: "M", label: "Rewrite", run: rewrite },
     ];
@@ -252,6 +265,7 @@ export class CritiquePane {
 
   /** @param {KeyboardEvent} event */
   #keyDown(event) {
+    if ((event.ctrlKey || event.metaKey) && event.key === "z") actOnToast();
     if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
     /** @type {HTMLElement | null} */
     const action = /^[a-z]$/i.test(event.key)

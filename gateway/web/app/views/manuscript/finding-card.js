@@ -3,11 +3,15 @@
 import { button } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { label, shorten } from "../../ui/format.js";
+import { inline } from "../../ui/prose.js";
 
 /** @typedef {{key: string, label: string, run: () => unknown}} Action */
 
-/** @param {Project} project @param {Finding} finding @param {() => void} onchoose @param {Action[]} [actions] Given if it is the chosen one. */
-export function findingCard(project, finding, onchoose, actions) {
+/**
+ * @param {Project} project @param {Finding} finding @param {string[]} around The text before it and after it.
+ * @param {() => void} onchoose @param {Action[]} [actions] Given if it is the chosen one.
+ */
+export function findingCard(project, finding, [before, after], onchoose, actions) {
   const { id, severity, rule, quote, replacement, message, source } = finding;
   const shown = (/** @type {string} */ text) =>
     shorten(text, 90).replace(/ {2,}|^ | $/g, (spaces) => "·".repeat(spaces.length));
@@ -15,6 +19,7 @@ export function findingCard(project, finding, onchoose, actions) {
     replacement === undefined
       ? shown(quote)
       : [h("del", shown(quote)), " ", replacement && h("ins", shown(replacement))];
+  const [lead, tail] = quote.length > 40 ? [] : [/(\S+ )?\S* ?$/.exec(before)?.[0], /^ ?\S*( \S+)?/.exec(after)?.[0]];
   const origin = source === "local" ? "" : ` · ${source.replace("plugin:", "")}`;
   const related = finding.related?.map((other) =>
     h(
@@ -36,7 +41,7 @@ export function findingCard(project, finding, onchoose, actions) {
       "button",
       { type: "button", "data-key": id, "aria-expanded": !!actions, onclick: onchoose },
       h("span.rule", h("span.unseen", `${severity}: `), label(rule), origin),
-      h("span.quote", passage),
+      h("span.quote", h("span.muted", inline(lead ?? "")), passage, h("span.muted", inline(tail ?? ""))),
       h("span.message", message),
     ),
     actions && h("div.actions.stack.tight", related, h("div.row.tight", buttons)),

@@ -1,12 +1,7 @@
 // How many findings each scene has, and what can be done about one.
 
-import { ApiError } from "../../api/http.js";
 import { outcome } from "../../api/jobs.js";
 import { go } from "../../state/route.js";
-import { field, textarea } from "../../ui/controls.js";
-import { ask } from "../../ui/dialog.js";
-import { h } from "../../ui/dom.js";
-import { label } from "../../ui/format.js";
 import { serial } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
 import { remember } from "../bible/remember.js";
@@ -54,8 +49,7 @@ export class Findings extends EventTarget {
     const { proposal_id: id, state } = await outcome(
       await project.post("/rewrites", { scene_id: finding.scene_id, finding_ids: [finding.id] }),
     );
-    if (!id)
-      throw new ApiError(409, { code: "CONFLICT", message: "that passage has changed, so there is nothing to fix" });
+    if (!id) throw new Error("that passage has changed, so there is nothing to fix");
     if (state === "rejected") return go(project.link("proposals", id));
     if (state === "open") await project.post(`/proposals/${id}/accept`);
     toast("Fixed.", { label: "Undo", run: () => rollBack(project, id) });
@@ -78,16 +72,6 @@ export class Findings extends EventTarget {
 
   /** @param {Finding} finding */
   remember({ rule, quote }) {
-    const why = textarea("", { maxlength: 2000, placeholder: "This is how she speaks." });
-    const body = [
-      h("p", `“${quote}” will not be queried again under “${label(rule)}”, anywhere in the book.`),
-      field("Why, if you like", why, "A model that reads the book is told this too."),
-    ];
-    return ask({
-      title: "Remember that this is meant",
-      body,
-      confirm: "Remember",
-      submit: () => remember(this.project, { mute_rule: rule, quote, text: why.value }),
-    });
+    return remember(this.project, { mute_rule: rule, quote });
   }
 }

@@ -2,7 +2,7 @@
 
 import { openDraft } from "../../state/drafts.js";
 import { prefer, preferences } from "../../state/preferences.js";
-import { go } from "../../state/route.js";
+import { currentRoute, go } from "../../state/route.js";
 import { button, iconButton, segments } from "../../ui/controls.js";
 import { fill, h } from "../../ui/dom.js";
 import { empty, failure, loading } from "../../ui/states.js";
@@ -57,7 +57,7 @@ class Manuscript {
     shortcut("Alt+KeyN", () => this.#turn(1), signal);
     shortcut("Alt+KeyP", () => this.#turn(-1), signal);
     shortcut("Mod+KeyS", () => project.flush(), signal);
-    project.on(/^outline$/, () => this.#scene || this.#follow(visit.route), signal);
+    project.on(/^outline$/, () => this.#scene || this.#follow(currentRoute()), signal);
     visit.follow((route) => this.#follow(route));
     this.#fit();
     queueMicrotask(() => this.#follow(visit.route));
@@ -137,7 +137,7 @@ class Manuscript {
       fill(this.#status, this.#page.status);
       this.critique.attach(this.#page);
       this.search.attach(this.#page);
-      if (!document.activeElement?.closest(".search, .critique, dialog")) this.#page.editor.focus();
+      this.#page.resume(!document.activeElement?.closest(".search, .critique, dialog"));
     } catch (error) {
       if (wasStopped(error)) return;
       const deleted = empty(

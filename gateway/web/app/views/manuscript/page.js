@@ -1,6 +1,7 @@
 // One scene, open for writing.
 
 import { Editor } from "../../editor/editor.js";
+import { prefer, preferences } from "../../state/preferences.js";
 import { moveSpans, wordChanges } from "../../text/changes.js";
 import { countWords, unitsIn } from "../../text/count.js";
 import { button, iconButton } from "../../ui/controls.js";
@@ -14,6 +15,8 @@ import { keyName, shortcut } from "../shortcuts.js";
 import { describeScene, splitScene } from "./arrange.js";
 import { conflictPanel } from "./conflict.js";
 import { chapterHeading } from "./reader.js";
+
+const cursorsKept = 50;
 
 export class Page {
   #heading = h("div");
@@ -56,13 +59,33 @@ export class Page {
     signal.addEventListener("abort", () => {
       draft.atRest = () => Promise.resolve();
       if (draft.dirty) draft.sync();
+      this.#keepCursor();
     });
     project.on(/^outline$/, () => this.#drawPlace(), signal);
     if (editable) shortcut("Mod+Enter", () => splitScene(this), signal);
     this.#drawPlace();
     this.#drawState();
     this.#count();
-    if (project.scene(this.id)?.version !== draft.scene.version) draft.refresh();
+    // An event that came while the scene was being fetched had no draft to tell.
+    const catchUp = () => draft.refresh(project.scene(this.id)?.version);
+    project.on(/^(outline|counts)$/, catchUp, signal);
+    catchUp();
+    addEventListener("pagehide", () => this.#keepCursor(), { signal });
+  }
+
+  /** Goes back to where the author last was. On a tablet it leaves the keyboard down. @param {boolean} focus */
+  resume(focus) {
+    const at = Math.min(preferences.cursors[this.draft.path] ?? 0, this.editor.text.length);
+    this.editor.selected = { anchor: at, head: at };
+    if (focus && !matchMedia("(pointer: coarse)").matches) this.editor.focus();
+    if (at) this.editor.reveal(at);
+  }
+
+  #keepCursor() {
+    const others = Object.entries(preferences.cursors).filter(([path]) => path !== this.draft.path);
+    prefer({
+      cursors: Object.fromEntries([...others.slice(-cursorsKept), [this.draft.path, this.editor.selected.head]]),
+    });
   }
 
   /**
@@ -160,11 +183,11 @@ export class Page {
 }
 
 /** @param {import("../../state/draft.js").Draft} draft */
-function saveState({ dirty, gone, conflict, trouble, journalled }) {
+function saveState({ dirty, gone, conflict, trouble, refused, onDevice }) {
   if (gone) return ["gone", "Deleted"];
   if (conflict) return ["conflict", "Two versions"];
   if (!dirty) return ["saved", "Saved"];
   if (!trouble) return ["saving", "Saving…"];
-  if (!trouble.passing && trouble.status !== 401) return ["refused", "Not saved"];
-  return ["offline", journalled ? "Kept on this device" : "Not saved yet"];
+  if (refused) return ["refused", "Not saved"];
+  return ["offline", onDevice === "no" ? "Not saved yet" : "Kept on this device"];
 }

@@ -29,9 +29,10 @@ export function runner(project, openScene, signal) {
     const cells = new Map(ids.map((id) => [id, h("span", { title: project.placeOf(id) })]));
     const onprogress = (/** @type {Job} */ { id, details }) => {
       if (id !== job.id) return;
-      for (const scene of details?.scene_ids ?? [details?.scene_id])
-        cells.get(scene)?.classList.add(details?.status === "failed" ? "failed" : "done");
-      if (details?.scene_id) project.readSettings().catch(() => {});
+      for (const scene of details?.scene_ids ?? []) cells.get(scene)?.classList.add("checked");
+      if (!details?.scene_id) return;
+      cells.get(details.scene_id)?.classList.add("done");
+      project.readSettings().catch(() => {});
     };
     project.on(/^job\.progress/, onprogress, until);
     const doing = job.kind === "loop" ? "Revising…" : "Reading…";

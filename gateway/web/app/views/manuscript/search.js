@@ -1,6 +1,5 @@
 // Searching the whole book. A replacement becomes a proposal, so that each change can be seen first.
 
-import { outcome } from "../../api/jobs.js";
 import { go } from "../../state/route.js";
 import { button, choice, iconButton, input } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
@@ -8,6 +7,7 @@ import { count } from "../../ui/format.js";
 import { inline } from "../../ui/prose.js";
 import { live } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
+import { replaceAnywhere, replaceWords } from "./replace.js";
 
 const pageSize = 100;
 
@@ -137,19 +137,8 @@ export class SearchPane {
     const [find, replace] = [this.#query.value.trim(), this.#replacement.value];
     if (!find) return this.#query.focus();
     await project.flush();
-    const anywhere = {
-      pattern: true,
-      find: find.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&"),
-      replace: replace.replaceAll("$", "$$$$"),
-    };
-    const result = await outcome(
-      await project.post("/rewrites", {
-        style: "replace",
-        ignore_case: true,
-        ...(this.#words ? { find, replace } : anywhere),
-      }),
-    );
-    if (result.proposal_id) go(project.link("proposals", result.proposal_id));
+    const id = await (this.#words ? replaceWords : replaceAnywhere)(project, find, replace);
+    if (id) go(project.link("proposals", id));
     else toast("There is nothing to replace.");
   }
 }

@@ -30,7 +30,7 @@ export function models({ project, signal }) {
     });
   const state = h("div.stack", { role: "status" });
   const check = live(state, async () => {
-    const [scene] = project.outline.scenes;
+    const scene = project.editable && project.outline.scenes[0];
     const estimate =
       scene && (await project.post("/preflights", { kind: "critique", args: { scene_ids: [scene.id] } }));
     return (
