@@ -164,10 +164,11 @@ func TestGalleyLearnsFromDecisionsButOnlyProposes(t *testing.T) {
 		t.Errorf("%q", pending)
 	}
 
-	events := m.listen("p", "")
+	events, pruning := m.listen("p", ""), m.listen("p", "")
 	_, err := m.stack.Queue.Submit(t.Context(), queue.Order{}, tasks.Tick{Number: 1, At: time.Now(), Interval: time.Hour})
 	must(t, err)
 	events.until("ranking.changed")
+	pruning.until("snapshot.created", "checkpoint") // The tick also starts retention.
 	var ranking notes.Ranking
 	if m.get("/projects/p/ranking", &ranking); len(ranking.Rules) != 1 || ranking.Rules[0] != (notes.Rank{Rule: "doubled-word", Dismissed: 3, Score: 0.2}) {
 		t.Errorf("%+v", ranking)

@@ -4,8 +4,9 @@
 set -euo pipefail
 
 port=${PORT:-18420}
+context=${GALLEY_MODEL_LOCAL_CONTEXT:-8192}
 work=$(mktemp -d)
-llama-server --host 127.0.0.1 --port "$port" --ctx-size 8192 --parallel 1 --seed 1 "$@" >"$work/log" 2>&1 &
+llama-server --host 127.0.0.1 --port "$port" --ctx-size "$context" --parallel 1 --seed 1 "$@" >"$work/log" 2>&1 &
 server=$!
 trap 'kill "$server" 2>/dev/null; rm -r "$work"' EXIT
 

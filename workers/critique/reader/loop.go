@@ -40,8 +40,8 @@ func (r *reading) converse(ctx context.Context, prompt string) (chat.Reply, erro
 		if errors.Is(err, chat.ErrNoTools) {
 			r.Tools = nil
 			break
-		} else if errors.Is(err, chat.ErrMalformed) {
-			break
+		} else if errors.Is(err, chat.ErrMalformed) || errors.Is(err, chat.ErrCutOff) {
+			break // A small model rambles unless a schema holds it.
 		} else if err != nil || len(reply.Calls) == 0 {
 			return reply, err
 		}

@@ -148,6 +148,7 @@ func TestTheLoopIsBoundedAndRunsOnlyItsTools(t *testing.T) {
 		"bad arguments": {calls("read_scene", `{"scene_id":2}`), 6, 5, "do not fit"},
 		"no such scene": {calls("read_scene", `{"scene_id":"x"}`), 6, 5, "no scene"},
 		"no tools":      {scripted.Reply{Status: 400, Raw: "does not support tools"}, 2, 0, ""},
+		"rambling":      {scripted.Reply{Text: "And then", CutOff: true}, 2, 0, ""},
 		"prose":         {scripted.Reply{Text: "Let me think."}, 2, 0, ""},
 	} {
 		server := scripted.Start(t, func(r scripted.Request) scripted.Reply {
