@@ -3,7 +3,9 @@ package history_test
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -213,4 +215,37 @@ func TestProjectIDs(t *testing.T) {
 		refused(t, projects.Open(id).Delete(ctx), fault.NotFound, "no project")
 	}
 	same(t, "ids", must(projects.IDs(ctx)), []string{"a", "b"})
+}
+
+func TestAThousandOneWordEditsAddLittleToTheStore(t *testing.T) {
+	t.Parallel()
+	// Only a store that is not plain memory compresses.
+	f := open(t, testbed.Faulty{Backend: store.NewMemory(), Around: func(_ testbed.Call, do func() error) error { return do() }})
+	must(f.projects.Create(ctx, f.ID, "ann"))
+	random := rand.New(rand.NewPCG(1, 2))
+	word := func() string { return strconv.FormatUint(uint64(random.Uint32()), 36) }
+	scenes := make([][]string, 100)
+	texts := make([]string, len(scenes))
+	for i := range scenes {
+		for range 3000 {
+			scenes[i] = append(scenes[i], word())
+		}
+		texts[i] = strings.Join(scenes[i], " ")
+	}
+	f.reimport(bookOf(texts))
+	size := func() (bytes int64) {
+		for _, object := range must(f.store.List(ctx, "")) {
+			bytes += object.Size
+		}
+		return bytes
+	}
+	before := size()
+	for range 1000 {
+		i := random.IntN(len(scenes))
+		scenes[i][random.IntN(3000)] = word()
+		f.save(scene(i+1), strings.Join(scenes[i], " "))
+	}
+	if growth := size() - before; growth > 5e6 {
+		t.Errorf("the store grew by %d bytes", growth)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/galley/galley/artifacts/fault"
@@ -69,11 +70,16 @@ type inspector struct {
 }
 
 func (in *inspector) pass(ctx context.Context) (found Inspection, err error) {
+	overtaken := in.head
 	if err := in.readLog(ctx); err != nil {
 		return found, err
 	}
 	found.Head, found.Last = in.project.view(in.head), in.read
 	in.walk.blobs = found.Head.blobs
+	if overtaken.Seq > 0 && overtaken.Generation == in.head.Generation {
+		// This process remembers a collector's entry that the store has lost.
+		in.walk.blobs.generation = math.MaxInt
+	}
 	pruned, err := found.Head.PrunedSpans(ctx)
 	if isDamage(err) { // What is kept is unknown, and the head surely is.
 		pruned = Spans{{1, in.head.LastSnapshot - 1}}

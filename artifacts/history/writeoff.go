@@ -35,6 +35,14 @@ func (p *Project) WriteOff(ctx context.Context, found Inspection) error {
 			}
 		}
 	}
+	if _, err := found.Head.PrunedSpans(ctx); isDamage(err) {
+		// All counts as kept again, and the next inspection finds what is not.
+		_, err := p.Commit(ctx, Change{onDeleted: true}, func(d *Draft) error {
+			d.Pruned, d.Generation = "", d.Generation+1
+			return nil
+		})
+		return err
+	}
 	retention := KeepAll()
 	retention.Drop = SpansOf(damaged...)
 	if _, err := p.Collect(ctx, retention); !isDamage(err) {

@@ -18,8 +18,12 @@ func (s site) verified(remedy backup.Remedy) backup.Verification {
 
 func (s site) state() string { return must(backup.ReadStatus(ctx, s.Store, time.Time{})).State }
 
-// flipEveryObject wants a flipped bit in each stored object found, and mended.
-func flipEveryObject(t *testing.T, whole site) {
+func TestAFlippedBitInAnyObjectIsFoundAndRepaired(t *testing.T) {
+	t.Parallel()
+	whole := busySite()
+	whole.keep("novel")
+	whole.keep("")
+	must(whole.KeepReport(ctx, whole.verified(backup.Remedy{}), time.Now(), "", ""))
 	same(t, "damage at first", whole.verified(backup.Remedy{}).Damage, nil)
 	want := whole.held("")
 	for i, key := range whole.keys("") {
@@ -37,15 +41,6 @@ func flipEveryObject(t *testing.T, whole site) {
 		}
 		same(t, "after repairing "+key, s.held(""), want)
 	}
-}
-
-func TestAFlippedBitInAnyObjectIsFoundAndRepaired(t *testing.T) {
-	t.Parallel()
-	s := busySite()
-	s.keep("novel")
-	s.keep("")
-	must(s.KeepReport(ctx, s.verified(backup.Remedy{}), time.Now(), "", ""))
-	flipEveryObject(t, s)
 }
 
 func TestALostObjectIsFoundAndRepaired(t *testing.T) {
@@ -104,4 +99,18 @@ func TestWithoutABackupTheLastWholeVersionGoesOn(t *testing.T) {
 	same(t, "the book", s.book("novel"), before)
 	s.save(1, "Work goes on.")
 	must(must(must(s.cold().Projects.Open("novel").Head(ctx)).At(ctx, "sn_000002")).Book(ctx))
+}
+
+func TestTheLossOfACollectorsEntryCanBeWrittenOff(t *testing.T) {
+	t.Parallel()
+	s := busySite()
+	for _, text := range []string{"Pruned.", "The newest."} {
+		s.save(1, text)
+		must(s.Projects.Open("novel").Collect(ctx, history.Retention{}))
+	}
+	log := s.keys(history.LogFolder("novel"))
+	testbed.FlipBit(t, s.backend, log[len(log)-1], 140)
+	same(t, "in the process that wrote it", s.verified(backup.Remedy{}).Status, backup.Damaged)
+	same(t, "damage after discarding", s.cold().verified(backup.Remedy{Discard: true}).Damage, nil)
+	same(t, "text", s.book("novel").Scenes[0].Text, "The newest.")
 }
