@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net/http"
 	"strconv"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -62,7 +61,7 @@ func (g *Gateway) backupRoutes() {
 		func(ctx context.Context, in *projectPage) (List[backup.Backup], error) {
 			return g.listBackups(ctx, in.ProjectID, in.Paged)
 		})
-	fullRoute(g, op{Route: "GET " + one + "/file", ID: "download-project-backup", Summary: "Download a project's backup", Role: policy.Owner},
+	fullRoute(g, op{Route: "GET " + one + "/file", ID: "download-project-backup", Summary: "Download a project's backup", Role: policy.Owner, Sends: "application/zip"},
 		func(ctx context.Context, in *projectBackup) (*huma.StreamResponse, error) {
 			return g.downloadBackup(ctx, in.ProjectID, in.BackupID)
 		})
@@ -70,30 +69,30 @@ func (g *Gateway) backupRoutes() {
 		func(ctx context.Context, in *projectBackup) error {
 			return g.deleteBackup(ctx, in.ProjectID, in.BackupID)
 		})
-	fullRoute(g, op{Route: "POST " + one + "/restore", ID: "restore-project-backup", Summary: "Restore a project's backup as a new project", Role: policy.Owner, Status: http.StatusAccepted},
+	fullRoute(g, op{Route: "POST " + one + "/restore", ID: "restore-project-backup", Summary: "Restore a project's backup as a new project", Role: policy.Owner, Job: resultOf(tasks.RestoreBackup{})},
 		func(ctx context.Context, in *projectBackupRestore) (*jobAnswer, error) {
 			return g.restoreBackup(ctx, in.ProjectID, in.BackupID, in.Body, in.Submitting)
 		})
 
-	fullRoute(g, op{Route: "POST /backups", ID: "back-up", Summary: "Back up the whole installation", Role: policy.Admin, Status: http.StatusAccepted},
+	fullRoute(g, op{Route: "POST /backups", ID: "back-up", Summary: "Back up the whole installation", Role: policy.Admin, Job: resultOf(tasks.Backup{})},
 		func(ctx context.Context, in *Submitting) (*jobAnswer, error) {
 			return g.submit(ctx, "", *in, tasks.Backup{})
 		})
 	route(g, op{Route: "GET /backups", ID: "list-backups", Summary: "List the backups of the installation and of every project, newest first", Role: policy.Admin},
 		func(ctx context.Context, in *Paged) (List[backup.Backup], error) { return g.listBackups(ctx, "", *in) })
-	fullRoute(g, op{Route: "GET /backups/{backup_id}/file", ID: "download-backup", Summary: "Download a backup of the installation", Role: policy.Admin},
+	fullRoute(g, op{Route: "GET /backups/{backup_id}/file", ID: "download-backup", Summary: "Download a backup of the installation", Role: policy.Admin, Sends: "application/zip"},
 		func(ctx context.Context, in *InBackup) (*huma.StreamResponse, error) {
 			return g.downloadBackup(ctx, "", in.BackupID)
 		})
 	emptyRoute(g, op{Route: "DELETE /backups/{backup_id}", ID: "delete-backup", Summary: "Delete a backup of the installation", Role: policy.Admin},
 		func(ctx context.Context, in *InBackup) error { return g.deleteBackup(ctx, "", in.BackupID) })
-	fullRoute(g, op{Route: "POST /backups/{backup_id}/restore", ID: "restore-backup", Summary: "Restore one project of a backup as a new project", Role: policy.Admin, Status: http.StatusAccepted},
+	fullRoute(g, op{Route: "POST /backups/{backup_id}/restore", ID: "restore-backup", Summary: "Restore one project of a backup as a new project", Role: policy.Admin, Job: resultOf(tasks.RestoreBackup{})},
 		func(ctx context.Context, in *backupRestore) (*jobAnswer, error) {
 			return g.restoreBackup(ctx, "", in.BackupID, in.Body, in.Submitting)
 		})
 	fullRoute(g, op{
 		Route: "POST /backup-restores", ID: "restore-uploaded-backup", Summary: "Restore one project of an uploaded backup as a new project",
-		Role: policy.Admin, Status: http.StatusAccepted, Upload: MaxBackupUpload,
+		Role: policy.Admin, Job: resultOf(tasks.RestoreBackup{}), Upload: MaxBackupUpload,
 	}, g.restoreUpload)
 }
 

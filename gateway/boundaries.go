@@ -3,7 +3,6 @@ package gateway
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 	"reflect"
 	"time"
 
@@ -37,7 +36,7 @@ func (g *Gateway) boundaryRoutes() {
 	g.jobKinds[tasks.BoundaryEvent{}.Kind()] = jobKind{policy.Editor, decode}
 	fullRoute(g, op{
 		Route: "POST /projects/{project_id}/boundary-events", ID: "post-boundary-event", Summary: "Say that a boundary was reached; the result is its plan",
-		Role: policy.Editor, Status: http.StatusAccepted,
+		Role: policy.Editor, Job: resultOf(tasks.BoundaryEvent{}),
 	}, func(ctx context.Context, in *postedEvent) (*jobAnswer, error) {
 		task, err := decode(ctx, in.ProjectID, in.Body.RawMessage)
 		if err != nil {

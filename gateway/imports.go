@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/galley/galley/artifacts/policy"
 	"github.com/galley/galley/queue/tasks"
@@ -20,7 +19,7 @@ type importRequest struct {
 func (g *Gateway) importRoutes() {
 	fullRoute(g, op{
 		Route: "POST /projects/{project_id}/imports", ID: "import", Summary: "Replace the manuscript with a file's",
-		Role: policy.Editor, Status: http.StatusAccepted, Upload: MaxManuscript,
+		Role: policy.Editor, Job: resultOf(tasks.Import{}), Upload: MaxManuscript,
 	}, g.importFile)
 }
 

@@ -36,7 +36,7 @@ func newInstruments() (i instruments) {
 }
 
 func (g *Gateway) metricsRoutes() {
-	fullRoute(g, op{Route: "GET /metrics", ID: "get-metrics", Summary: "Read this process's metrics, in Prometheus's format", Role: policy.Admin},
+	fullRoute(g, op{Route: "GET /metrics", ID: "get-metrics", Summary: "Read this process's metrics, in Prometheus's format", Role: policy.Admin, Sends: "text/plain"},
 		func(context.Context, *struct{}) (*huma.StreamResponse, error) {
 			if g.Metrics == nil {
 				return nil, fault.New(fault.NotFound, "this gateway keeps no metrics")

@@ -4,16 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"net/http"
 	"path"
 	"reflect"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/galley/galley/artifacts/fault"
+	"github.com/galley/galley/queue"
 )
 
 func (g *Gateway) apiConfig() huma.Config {
@@ -54,12 +52,12 @@ func schemaNamer() func(reflect.Type, string) string {
 		for t.Kind() == reflect.Pointer {
 			t = t.Elem()
 		}
-		if t == reflect.TypeFor[httpProblem]() {
-			return "Problem"
-		}
 		name := huma.DefaultSchemaNamer(t, hint)
 		if t.Kind() != reflect.Struct {
 			return name
+		}
+		if t.Implements(reflect.TypeFor[queue.Task]()) {
+			name += "Request"
 		}
 		for pkg := path.Base(t.PkgPath()); owners[name] != nil && owners[name] != t; {
 			name = strings.ToUpper(pkg[:1]) + pkg[1:] + name
@@ -67,25 +65,4 @@ func schemaNamer() func(reflect.Type, string) string {
 		owners[name] = t
 		return name
 	}
-}
-
-// OpenAPI describes every route.
-func (g *Gateway) OpenAPI() *huma.OpenAPI {
-	api := humago.NewWithPrefix(http.NewServeMux(), Prefix, g.apiConfig())
-	for _, describe := range g.endpoints {
-		describe(api)
-	}
-	document := api.OpenAPI()
-	schemas := document.Components.Schemas
-	failure := schemas.Schema(reflect.TypeFor[fault.Error](), true, "")
-	schemas.Map()["Job"].Properties["error"] = &huma.Schema{AnyOf: []*huma.Schema{failure, {Type: "null"}}}
-	for _, item := range document.Paths {
-		if item.Post == nil || item.Post.Responses["202"] == nil {
-			continue
-		}
-		ended := *item.Post.Responses["202"]
-		ended.Description = "The job ended within the wait."
-		item.Post.Responses["200"] = &ended
-	}
-	return document
 }

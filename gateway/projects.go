@@ -95,7 +95,7 @@ func (g *Gateway) listProjects(ctx context.Context, in *Paged) (List[Project], e
 
 func (g *Gateway) createProject(ctx context.Context, in *struct{ Body *NewProject }) (Project, error) {
 	wanted, who := *cmp.Or(in.Body, &NewProject{}), callerOf(ctx)
-	id := cmp.Or(wanted.ID, "pr_"+strings.ToLower(rand.Text()[:16]))
+	id := cmp.Or(wanted.ID, "pj_"+strings.ToLower(rand.Text()[:16]))
 	if !who.Covers(id) {
 		return Project{}, fault.New(fault.Forbidden, "this token can create only the projects that it names; give one of those as the id")
 	}

@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"net/http"
+	"reflect"
 	"strings"
 	"sync"
 	"time"
@@ -37,6 +38,10 @@ type op struct {
 	Role    policy.Role
 	// Status is that of success, if it is not 200, or 204 for no body.
 	Status int
+	// Job, if set, is the type of the result of the job that the route starts.
+	Job reflect.Type
+	// Sends, if set, is the media type of an answer that is not JSON.
+	Sends string
 	// Upload, if set, is the size limit of a body that is a file.
 	Upload int64
 	// EvenDeleted lets the route act on a deleted project.
@@ -44,7 +49,10 @@ type op struct {
 }
 
 // endpoint is a route that can describe itself to huma.
-type endpoint func(huma.API)
+type endpoint struct {
+	op
+	describe func(huma.API)
+}
 
 // route adds a route whose handler returns the body of its answer.
 func route[In, Body any](g *Gateway, o op, handle func(context.Context, *In) (Body, error)) {
@@ -76,8 +84,8 @@ func fullRoute[In, Out any](g *Gateway, o op, handle func(context.Context, *In) 
 
 // add builds a route's schemas when it is first called, because a command that
 // needs three routes should not pay for a hundred.
-func (g *Gateway) add(o op, describe endpoint) {
-	g.endpoints = append(g.endpoints, describe)
+func (g *Gateway) add(o op, describe func(huma.API)) {
+	g.endpoints = append(g.endpoints, endpoint{o, describe})
 	built := sync.OnceValue(func() http.Handler {
 		mux := http.NewServeMux()
 		describe(humago.NewWithPrefix(mux, Prefix, g.apiConfig()))
@@ -109,6 +117,9 @@ func (o op) operation() huma.Operation {
 	operation := huma.Operation{
 		Method: method, Path: path, OperationID: o.ID, Summary: o.Summary, Tags: []string{strings.Split(strings.TrimPrefix(tag, "/"), "/")[0]},
 		DefaultStatus: o.Status, MaxBodyBytes: max(o.Upload+1, maxJSONBody), BodyReadTimeout: bodyPatience,
+	}
+	if o.Job != nil {
+		operation.DefaultStatus = http.StatusAccepted
 	}
 	if o.Role != anyone {
 		operation.Security = []map[string][]string{{"token": {}}, {"cookie": {}}}

@@ -105,7 +105,7 @@ func (g *Gateway) snapshotRoutes() {
 			scene, err := readSnapshot(ctx, g, in.InSnapshot, func(v *history.View) (manuscript.Scene, error) { return v.Scene(ctx, in.SceneID) })
 			return sceneAnswer(scene).Body, err
 		})
-	fullRoute(g, op{Route: "POST " + one + "/restore", ID: "restore-snapshot", Summary: "Restore the book or some scenes, as a new snapshot", Role: policy.Editor, Status: http.StatusAccepted}, g.restoreSnapshot)
+	fullRoute(g, op{Route: "POST " + one + "/restore", ID: "restore-snapshot", Summary: "Restore the book or some scenes, as a new snapshot", Role: policy.Editor, Job: resultOf(tasks.Restore{})}, g.restoreSnapshot)
 	socketJob(g, policy.Editor, g.checkRestore)
 	jobRoute(g, op{Route: "POST /projects/{project_id}/prunes", ID: "prune", Summary: "Apply retention now, and drop chosen snapshots", Role: policy.Owner}, g.checkPrune)
 }

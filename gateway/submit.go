@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"reflect"
 	"strconv"
 	"time"
 
@@ -52,7 +53,7 @@ type jobKind struct {
 // jobRoute adds a project's route whose body is a task, and lets the websocket
 // submit that kind. Check, which may be nil, refuses what is bound to fail, and
 // may complete the task, though never in a way that differs on a repeat.
-func jobRoute[T queue.Task](g *Gateway, o op, check func(ctx context.Context, project string, task *T) error) {
+func jobRoute[T queue.TaskOf[R], R any](g *Gateway, o op, check func(ctx context.Context, project string, task *T) error) {
 	if check == nil {
 		check = func(context.Context, string, *T) error { return nil }
 	}
@@ -61,7 +62,7 @@ func jobRoute[T queue.Task](g *Gateway, o op, check func(ctx context.Context, pr
 		Submitting
 		Body *T
 	}
-	o.Status = http.StatusAccepted
+	o.Job = reflect.TypeFor[R]()
 	fullRoute(g, o, func(ctx context.Context, in *input) (*jobAnswer, error) {
 		if in.Body == nil {
 			in.Body = new(T)
@@ -73,6 +74,9 @@ func jobRoute[T queue.Task](g *Gateway, o op, check func(ctx context.Context, pr
 	})
 	socketJob(g, o.Role, check)
 }
+
+// resultOf returns the type of a task's result.
+func resultOf[R any](queue.TaskOf[R]) reflect.Type { return reflect.TypeFor[R]() }
 
 // socketJob lets the websocket submit a kind of job.
 func socketJob[T queue.Task](g *Gateway, role policy.Role, check func(ctx context.Context, project string, task *T) error) {

@@ -3,7 +3,6 @@ package gateway
 import (
 	"cmp"
 	"context"
-	"net/http"
 
 	"github.com/galley/galley/artifacts/backup"
 	"github.com/galley/galley/artifacts/policy"
@@ -22,7 +21,7 @@ func (g *Gateway) verificationRoutes() {
 		func(ctx context.Context, in *projectPage) (List[backup.Verification], error) {
 			return g.listVerifications(ctx, in.ProjectID, in.Paged)
 		})
-	fullRoute(g, op{Route: "POST /verifications", ID: "verify", Summary: "Read and check all that is stored", Role: policy.Admin, Status: http.StatusAccepted},
+	fullRoute(g, op{Route: "POST /verifications", ID: "verify", Summary: "Read and check all that is stored", Role: policy.Admin, Job: resultOf(tasks.Verify{})},
 		func(ctx context.Context, in *verifyRequest) (*jobAnswer, error) {
 			return g.submit(ctx, "", in.Submitting, *cmp.Or(in.Body, &tasks.Verify{}))
 		})
