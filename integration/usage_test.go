@@ -59,3 +59,32 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 	}
 	walk("galley", cli.App().Commands)
 }
+
+func TestNamesStandForIDs(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.start("up", "--no-sample").await(`/sign-in/\w+`)
+	imports := func(name, text, project string) {
+		t.Helper()
+		if said := u.run("import", u.write(name, text)); !strings.Contains(said, "into project "+project) {
+			t.Errorf("%s: import said %q, want project %s", name, said, project)
+		}
+	}
+	imports("Low Water.md", "Mira woke.", "low-water:")
+	imports("Low Water.md", "Another book.", "pj_")
+	imports("Zoë.md", "A third.", "pj_")
+
+	u.run("history", "name", "Sent", "-p", "low-water")
+	u.run("import", u.write("later.md", "Mira slept."), "-p", "low-water")
+	if said := u.run("history", "diff", "Sent", "current", "-p", "low-water"); !strings.Contains(said, "slept") {
+		t.Errorf("the diff is %q", said)
+	}
+	u.run("history", "restore", "Sent", "-p", "low-water")
+	u.run("history", "name", "Again", "-p", "low-water")
+	if said := u.run("history", "show", "Again", "sc_0001", "-p", "low-water"); said != "Mira woke." {
+		t.Errorf("the restored scene is %q", said)
+	}
+	u.run("history", "name", "sn_000001", "Sent", "-p", "low-water")
+	u.refused(2, "2 snapshots are named", "history", "restore", "Sent", "-p", "low-water")
+	u.refused(2, "first choose among list", "history", "-p", "low-water")
+}

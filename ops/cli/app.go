@@ -79,6 +79,7 @@ func complete(commands []*cli.Command) {
 	for _, command := range commands {
 		command.OnUsageError, command.HideHelpCommand = usageError, true
 		if len(command.Subcommands) > 0 {
+			command.OnUsageError = commandIsMissing
 			complete(command.Subcommands)
 		}
 		if command.Action == nil {
@@ -89,6 +90,15 @@ func complete(commands []*cli.Command) {
 
 func usageError(c *cli.Context, err error, _ bool) error {
 	return fault.New(fault.Validation, "%w; see %s --help", err, c.Command.HelpName)
+}
+
+// commandIsMissing answers a flag that was given to a group of commands.
+func commandIsMissing(c *cli.Context, err error, _ bool) error {
+	var names []string
+	for _, command := range c.Command.VisibleCommands() {
+		names = append(names, command.Name)
+	}
+	return usageError(c, fmt.Errorf("%w; first choose among %s", err, strings.Join(names, ", ")), false)
 }
 
 func noSuchCommand(c *cli.Context) error {

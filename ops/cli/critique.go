@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -176,6 +177,9 @@ func (c *call) printCritique(book subject, report critiqueReport) {
 	c.printf("%s\n", printable(report.Text))
 	if report.Counts.Hint > 0 && !c.Bool("hints") {
 		c.printf("--hints lists the hints.\n")
+	}
+	if printed && strings.EqualFold(filepath.Ext(book.path), ".docx") {
+		c.printf("galley export --to docx --review makes them comments in Word.\n")
 	}
 	c.printf("\n")
 	table(c, "CATEGORY\tSCORE\tWHY", report.Scores, func(s findings.Score) []any {

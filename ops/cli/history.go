@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
 
@@ -32,7 +33,7 @@ func historyCommand() *cli.Command {
 		}
 	}
 	return &cli.Command{
-		Name: "history", Usage: "list, name, compare and restore a project's snapshots", Description: examples("", list, restore),
+		Name: "history", Usage: "list, name, compare and restore a project's snapshots", Description: examples("To diff, show and restore, a SNAPSHOT is an id or a name.", list, restore),
 		Subcommands: []*cli.Command{
 			command("list", "", "list snapshots, newest first", list, listSnapshots,
 				scene("only those that changed the scene with this `ID`"),
@@ -110,13 +111,34 @@ func nameSnapshot(c *call, project string) error {
 	return c.show(named, func() { c.printf("%s\t%s\n", named.ID, printable(cmp.Or(named.Name, "(no name)"))) })
 }
 
+// snapshotID lets a snapshot's name stand for its id. Anything else is left for
+// the server to judge.
+func (c *call) snapshotID(project, given string) (string, error) {
+	if _, err := history.ParseSnapshotID(given); err == nil || given == "current" || given == "" {
+		return given, nil
+	}
+	named, err := client.All[history.SnapshotInfo](c.ctx, c.server, client.Project(project, "snapshots"), url.Values{"named": {"true"}})
+	named = slices.DeleteFunc(named, func(s history.SnapshotInfo) bool { return s.Name != given })
+	switch {
+	case err != nil, len(named) == 0:
+		return given, err
+	case len(named) > 1:
+		return "", c.badUsage("%d snapshots are named %q, so give the id of one", len(named), given)
+	}
+	return named[0].ID, nil
+}
+
 func showSnapshotScene(c *call, project string) error {
 	given, err := c.operands("SNAPSHOT", "SCENE")
 	if err != nil {
 		return err
 	}
+	id, err := c.snapshotID(project, given[0])
+	if err != nil {
+		return err
+	}
 	var scene gateway.Scene
-	if err := c.server.Get(c.ctx, client.Project(project, "snapshots", given[0], "scenes", given[1]), &scene); err != nil {
+	if err := c.server.Get(c.ctx, client.Project(project, "snapshots", id, "scenes", given[1]), &scene); err != nil {
 		return err
 	}
 	return c.show(scene, func() { c.printText(scene.Text) })
@@ -124,6 +146,9 @@ func showSnapshotScene(c *call, project string) error {
 
 func restoreSnapshot(c *call, project string) error {
 	id, err := c.operand("SNAPSHOT")
+	if err == nil {
+		id, err = c.snapshotID(project, id)
+	}
 	if err != nil {
 		return err
 	}

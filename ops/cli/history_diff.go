@@ -17,10 +17,18 @@ func diffSnapshots(c *call, project string) error {
 	if _, err := c.operands(names[:min(max(c.NArg(), 1), 2)]...); err != nil {
 		return err
 	}
+	first, err := c.snapshotID(project, c.Args().First())
+	if err != nil {
+		return err
+	}
+	later, err := c.snapshotID(project, c.Args().Get(1))
+	if err != nil {
+		return err
+	}
 	var comparison history.Comparison
-	err := c.server.Do(c.ctx, client.Request{
-		Method: http.MethodGet, Path: client.Project(project, "snapshots", c.Args().First(), "diff"),
-		Query: url.Values{"to": {c.Args().Get(1)}, "scene_id": {c.String("scene")}},
+	err = c.server.Do(c.ctx, client.Request{
+		Method: http.MethodGet, Path: client.Project(project, "snapshots", first, "diff"),
+		Query: url.Values{"to": {later}, "scene_id": {c.String("scene")}},
 	}, &comparison)
 	if err != nil {
 		return err

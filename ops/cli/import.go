@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -17,7 +19,8 @@ func importCommand() *cli.Command {
 	return &cli.Command{
 		Name: "import", Usage: "bring a manuscript into the server", ArgsUsage: "FILE|FOLDER",
 		Description: examples("Reads DOCX, EPUB, Markdown, plain text, or a folder or ZIP of scene files.\n"+
-			"The project is created if need be. Importing again replaces its text, and history keeps the old.",
+			"Without --project it makes a new project, named after the file if that id is free.\n"+
+			"With it, the project is created if need be, or its text is replaced and history keeps the old.",
 			"galley import draft.docx", "galley import chapters/ --project tidewater"),
 		Flags:  []cli.Flag{projectFlag()},
 		Action: action(runImport),
@@ -40,7 +43,7 @@ func runImport(c *call) error {
 	if project.ID == "" || fault.Is(err, fault.NotFound) {
 		// A bad file must leave no empty project behind, so it is tried here first.
 		if err = c.tryImport(file); err == nil {
-			err = c.server.Post(c.ctx, "/projects", gateway.NewProject{ID: project.ID}, &project)
+			project, err = c.projectFor(file)
 		}
 	}
 	if err != nil {
@@ -59,6 +62,21 @@ func runImport(c *call) error {
 		c.printf("Imported %s into project %s: %s, %s, %s.\n", printable(cmp.Or(imported.Title, path)), project.ID,
 			counted(imported.Chapters, "chapter"), counted(imported.Scenes, "scene"), counted(imported.Words, "word"))
 	})
+}
+
+// projectFor creates --project, or else one that is named after the file. If
+// that name is taken or will not do, the server makes one up.
+func (c *call) projectFor(file manuscriptFile) (project gateway.Project, err error) {
+	name := strings.TrimSuffix(filepath.Base(file.path), filepath.Ext(file.path))
+	id := cmp.Or(c.String("project"), strings.Join(strings.Fields(strings.ToLower(name)), "-"))
+	err = c.server.Post(c.ctx, "/projects", gateway.NewProject{ID: id}, &project)
+	if c.String("project") == "" && (fault.Is(err, fault.Conflict) || fault.Is(err, fault.Validation)) {
+		if fault.Is(err, fault.Conflict) {
+			c.note("The id %s is taken, so this is a new project. To replace a project's text, give --project.", id)
+		}
+		err = c.server.Post(c.ctx, "/projects", gateway.NewProject{}, &project)
+	}
+	return project, err
 }
 
 func (c *call) tryImport(file manuscriptFile) error {

@@ -3,6 +3,7 @@ package cli
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -26,6 +27,8 @@ func readManuscript(path string) (manuscriptFile, error) {
 	var data bytes.Buffer
 	info, err := os.Stat(path)
 	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = fmt.Errorf("%s: there is no such file or folder", path)
 	case err != nil:
 	case info.IsDir():
 		file.name = "folder.zip"

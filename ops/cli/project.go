@@ -116,7 +116,7 @@ func deleteProject(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.show(map[string]any{"id": id, "deleted": true}, func() { c.printf("Deleted %s.\n", id) })
+	return c.show(map[string]any{"id": id, "deleted": true}, func() { c.printf("Deleted %s. To bring it back: galley project undelete %[1]s\n", id) })
 }
 
 func undeleteProject(c *call) error {

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -29,7 +30,7 @@ func showStatus(c *call) error {
 	}
 	return c.show(whole, func() {
 		table(c, "WORKER\tHOST\tRUNNING\tSLOTS\tSTARTED", status.Workers, func(w queue.WorkerInfo) []any {
-			return []any{w.ID, w.Host, w.Running, fmt.Sprint(w.Slots)[len("map"):], w.StartedAt}
+			return []any{w.ID, w.Host, w.Running, strings.Trim(fmt.Sprint(w.Slots)[len("map"):], "[]"), w.StartedAt}
 		})
 		c.printf("\n")
 		printQueues(c, status.Queues)
