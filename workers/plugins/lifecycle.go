@@ -46,6 +46,9 @@ func (s *Service) ready(ctx context.Context) error {
 // claim unsubscribes a plugin and marks it as this job's to start, so that its
 // lifecycle functions run once however many ask. It waits for another job's claim.
 func (s *Service) claim(ctx context.Context, id string, next func(current plugin.Record) (plugin.Record, error)) (before, after plugin.Record, err error) {
+	if err := queue.PassGate(ctx); err != nil {
+		return before, after, err
+	}
 	job, patience := queue.Current(ctx).JobID, 6*s.python.Limits().Wall
 	return s.registry.Change(ctx, id, func(current plugin.Record) (plugin.Record, error) {
 		if current.Starter == job {
@@ -159,6 +162,9 @@ func (s *Service) unload(ctx context.Context, was plugin.Record) error {
 }
 
 func (s *Service) disable(ctx context.Context, id string) (plugin.Record, error) {
+	if err := queue.PassGate(ctx); err != nil {
+		return plugin.Record{}, err
+	}
 	before, after, err := s.registry.Change(ctx, id, func(current plugin.Record) (plugin.Record, error) {
 		if current.ID == "" {
 			return current, plugin.NotInstalled(id)
