@@ -87,6 +87,9 @@ func (j *Jobs) prune(ctx context.Context, task tasks.Prune) (done history.Collec
 	if err := j.compacting(ctx, boundary.BeforeCompaction); err != nil {
 		return done, err
 	}
+	if err := queue.PassGate(ctx); err != nil {
+		return done, err
+	}
 	if done, err = j.Service.Prune(ctx, job.Project, pinnedSince, history.SpansOf(drop...)); err != nil {
 		return done, err
 	}
@@ -127,6 +130,9 @@ func (j *Jobs) restoreBackup(ctx context.Context, task tasks.RestoreBackup) (bac
 	if err != nil {
 		return backup.Restored{}, err
 	}
+	if err := queue.PassGate(ctx); err != nil {
+		return backup.Restored{}, err
+	}
 	done, err := j.Service.RestoreProject(ctx, archive, ProjectRestore{From: task.From, As: task.As, Key: queue.Current(ctx).JobID})
 	if err != nil {
 		return done, err
@@ -148,6 +154,11 @@ func (j *Jobs) backupFile(ctx context.Context, task tasks.RestoreBackup) (*io.Se
 }
 
 func (j *Jobs) verify(ctx context.Context, task tasks.Verify) (report backup.Verification, err error) {
+	if task.Remedy != (backup.Remedy{}) {
+		if err := queue.PassGate(ctx); err != nil {
+			return report, err
+		}
+	}
 	job := queue.Current(ctx)
 	if job.Project != "" {
 		report, err = j.Service.Verify(ctx, job.Project, task.Remedy)
