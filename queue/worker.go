@@ -50,7 +50,11 @@ func (q *Queue) NewWorker(slots map[Lane]int) *Worker {
 // and takeover, so whatever it does must bear repeating. It never waits for
 // another task. Its context is cancelled when its job is.
 func Handle[T TaskOf[R], R any](w *Worker, handle func(context.Context, T) (R, error)) {
-	w.handlers[(*new(T)).Kind()] = handler{
+	kind := (*new(T)).Kind()
+	if _, taken := w.handlers[kind]; taken {
+		panic("queue: a second handler for " + kind)
+	}
+	w.handlers[kind] = handler{
 		decode: func(args json.RawMessage) (Task, error) {
 			var task T
 			if err := json.Unmarshal(args, &task); err != nil { // The error could quote them.
