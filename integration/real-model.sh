@@ -23,5 +23,5 @@ END
 
 export GALLEY_MODEL_LOCAL_URL=http://127.0.0.1:$port/v1 GALLEY_MODEL_LOCAL_NAME=local GALLEY_MODEL_LOCAL_API=openai
 cd "$work"
-galley critique book.md --model --hints
 galley rewrite book.md --scene sc_0001 --instructions "Make it shorter."
+galley critique book.md --model --hints
