@@ -116,8 +116,10 @@ export class CritiquePane {
       if (page !== this.#page || (this.#pending && !arriving && !this.#wholeBook)) return;
       [this.#here, this.#everywhere] = [here, everywhere?.items];
       for (const id of this.#settled) if (!this.#all().some((finding) => finding.id === id)) this.#settled.delete(id);
+      const sought = arriving && here.find(({ id }) => id === this.#chosen);
+      if (sought && !preferences.severities.includes(sought.severity)) this.#filters.toggle(sought.severity);
       this.#draw();
-      if (arriving) this.#showChosen();
+      if (sought) this.#showChosen();
     } catch (error) {
       if (!this.#list.querySelector(".finding")) fill(this.#list, failure(error, this.#load));
     }

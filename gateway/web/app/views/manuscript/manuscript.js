@@ -16,7 +16,7 @@ import { Page } from "./page.js";
 import { reader } from "./reader.js";
 import { SearchPane } from "./search.js";
 
-/** Below this width the panes lie over the page, one at a time. */
+/** Below this width one pane shows at a time, and the outline lies over the page. */
 const roomy = matchMedia("(min-width: 1100px)");
 
 /** @param {BookVisit} visit */
