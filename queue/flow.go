@@ -31,7 +31,8 @@ func (r *run) field(name string) (string, bool) {
 func Step[V any](ctx context.Context, name string, do func() (V, error)) (value V, err error) {
 	r, field := running(ctx), "step:"+name
 	if kept, ok := r.field(field); ok {
-		return value, json.Unmarshal([]byte(kept), &value)
+		err = json.Unmarshal([]byte(kept), &value)
+		return value, err
 	}
 	if value, err = do(); err != nil {
 		return value, err

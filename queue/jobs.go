@@ -75,6 +75,7 @@ func (q *Queue) Cancel(ctx context.Context, id string) (Job, error) {
 		return job, err
 	}
 	job.State, job.Error, job.EndedAt = Cancelled, nil, new(time.Now().UTC())
+	ctx = context.WithoutCancel(ctx) // A caller that hangs up must not leave it half done.
 	if of.Journalled {
 		if won, err := q.journal.passGate(ctx, id, Cancelled); err != nil {
 			return job, err
@@ -85,7 +86,7 @@ func (q *Queue) Cancel(ctx context.Context, id string) (Job, error) {
 			return job, err
 		}
 	}
-	// The receipt is what counts: without these, a worker finds it by itself.
+	// The receipt is what counts: without these, the reconciler finds it.
 	if q.finish(ctx, of, job) == nil {
 		_ = q.signals.send(ctx, topicRevoked, "")
 	}

@@ -3,6 +3,8 @@ package queue
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -82,7 +84,8 @@ func (q *Queue) rebuildIfDue(ctx context.Context) error {
 	return err
 }
 
-// replayJournal gives a ticket to each unfinished job that lacks one.
+// replayJournal gives a ticket to each unfinished job that lacks one, and ends
+// the tickets of cancelled jobs.
 func (q *Queue) replayJournal(ctx context.Context) error {
 	ids, err := q.journal.ids(ctx, openFolder)
 	if err != nil {
@@ -92,16 +95,36 @@ func (q *Queue) replayJournal(ctx context.Context) error {
 	if err != nil {
 		return q.away(err)
 	}
-	return everyOne(ctx, ids, func(ctx context.Context, id string) error {
-		if _, ok := known[id]; ok {
-			return nil
+	var forgotten []string
+	for _, id := range ids {
+		if _, ok := known[id]; !ok {
+			forgotten = append(forgotten, id)
 		}
-		job, err := q.Job(ctx, id)
-		if err == nil && job.State.Ended() {
-			err = q.Store.Delete(ctx, openFolder+id)
-		}
+		delete(known, id)
+	}
+	return errors.Join(everyOne(ctx, forgotten, q.reopen), everyOne(ctx, slices.Collect(maps.Keys(known)), q.finishIfCancelled))
+}
+
+func (q *Queue) reopen(ctx context.Context, id string) error {
+	job, err := q.Job(ctx, id)
+	if err == nil && job.State.Ended() {
+		err = q.Store.Delete(ctx, openFolder+id)
+	}
+	return err
+}
+
+// finishIfCancelled completes a cancellation that was stored but never reached
+// Redis. No worker would, for a job that is waiting.
+func (q *Queue) finishIfCancelled(ctx context.Context, id string) error {
+	of, _, _, err := q.readTicket(ctx, id)
+	if err != nil || !of.Journalled {
 		return err
-	})
+	}
+	r, _, err := q.journal.receipt(ctx, id)
+	if err != nil || r.Job.State != Cancelled {
+		return err
+	}
+	return q.finish(ctx, of, r.Job)
 }
 
 // flushOutboxes looks at the projects that were active in the last day.

@@ -88,6 +88,23 @@ func TestAWipeAfterACommitDoesNotRepeatIt(t *testing.T) {
 	})
 }
 
+func TestACancellationThatMissedRedisStillEndsAWaitingJob(t *testing.T) {
+	onBoth(t, func(t *testing.T, r rig) {
+		r.work(func(context.Context, probe) (string, error) {
+			return "", WaitFor(fault.New(fault.Unavailable, "the model is away"))
+		})
+		events := r.subscribe("a", "")
+		job := r.submit("a", "")
+		events.until("job.waiting")
+		of, _, err := r.find(t.Context(), job.ID)
+		must(t, err)
+		_, err = r.journal.close(t.Context(), of, of.job(Cancelled))
+		must(t, err)
+		must(t, r.replayJournal(t.Context()))
+		r.ended(job, Cancelled)
+	})
+}
+
 func TestADrainedTaskGoesToAnotherWorker(t *testing.T) {
 	onBoth(t, func(t *testing.T, r rig) {
 		started := make(chan bool)

@@ -167,7 +167,8 @@ func Call[R any](ctx context.Context, q *Queue, order Order, task TaskOf[R]) (re
 	afterwards := context.WithoutCancel(ctx)
 	if ended.State.Ended() {
 		q.redis.Del(afterwards, ticketKey+job.ID) // The result may quote the manuscript.
-		return result, ended.Decode(&result)
+		err = ended.Decode(&result)
+		return result, err
 	}
 	if ctx.Err() != nil {
 		_ = q.finish(afterwards, job, job.job(Cancelled)) // If this fails, the work is only wasted.
