@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/history"
@@ -37,6 +38,10 @@ func DefaultSettings() Settings {
 }
 
 func (s Settings) validate() error {
+	const maxTitle = 500
+	if utf8.RuneCountInString(s.Title) > maxTitle {
+		return fault.New(fault.Validation, "the title may have %d characters", maxTitle)
+	}
 	return cmp.Or(s.OverseerSettings.validate(), s.RewriteSettings.validate(), s.RecoverySettings.validate(), s.PluginSettings.validate())
 }
 
@@ -95,6 +100,9 @@ func (s *Settings) Merge(patch map[string]any) error {
 	if err == nil {
 		err = json.Unmarshal(encoded, &current)
 	}
+	if key, right := miscased(current, patch); key != "" {
+		return fault.New(fault.Validation, "there is no setting %.80q; write %s", key, right)
+	}
 	if err == nil {
 		encoded, err = json.Marshal(merged(current, patch))
 	}
@@ -111,6 +119,28 @@ func (s *Settings) Merge(patch map[string]any) error {
 		return fault.New(fault.Validation, "settings: %s", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	return nil
+}
+
+// miscased finds a key that differs from a setting only in case. The decoder
+// would accept it, and then let the setting's old value win.
+func miscased(target, patch map[string]any) (key, right string) {
+	for name, value := range patch {
+		if _, exact := target[name]; !exact {
+			for known := range target {
+				if strings.EqualFold(name, known) {
+					return name, known
+				}
+			}
+		}
+		innerTarget, _ := target[name].(map[string]any)
+		innerPatch, _ := value.(map[string]any)
+		if len(innerTarget) > 0 {
+			if key, right = miscased(innerTarget, innerPatch); key != "" {
+				return key, right
+			}
+		}
+	}
+	return "", ""
 }
 
 func merged(target, patch map[string]any) map[string]any {
