@@ -1,6 +1,8 @@
 package integration
 
 import (
+	"net/http"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +11,7 @@ import (
 	"github.com/galley/galley/artifacts/proposal"
 	"github.com/galley/galley/artifacts/story"
 	"github.com/galley/galley/gateway"
+	"github.com/galley/galley/ops/client"
 	"github.com/galley/galley/queue/tasks"
 )
 
@@ -46,6 +49,39 @@ func TestFixesComeFromFindingsAndAreCounted(t *testing.T) {
 	}
 	s.user().run("rewrite", "--project", "p", "--fix", "--accept")
 	s.wantText("p", "sc_0002", "She walked to the quay.")
+}
+
+func TestARewriteThatRunsAgainFindsItsProposal(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	s.book("p", twoDoubledWords)
+	s.set("p", map[string]any{"settlement": "accept"})
+	request := client.Request{Path: "/projects/p/rewrites", Header: http.Header{"Idempotency-Key": {"k"}}, Body: tasks.Rewrite{Fix: true}}
+	var first, second, later tasks.Rewritten
+	job := s.job(request)
+	must(t, job.Decode(&first))
+	forget := func() {
+		receipts, err := s.stack.Store.List(t.Context(), "jobs/receipts/")
+		must(t, err)
+		must(t, s.stack.Store.DeleteAll(t.Context(), receipts))
+		must(t, s.stack.Queue.Redis().Del(t.Context(), "galley:ticket:"+job.ID).Err())
+	}
+
+	// This is what a crash between the commit and the receipt leaves.
+	forget()
+	must(t, s.stack.Store.PutJSON(t.Context(), "jobs/open/"+job.ID, map[string]any{
+		"id": job.ID, "job_id": job.ID, "kind": job.Kind, "job_kind": job.Kind, "lane": "bulk", "args": request.Body,
+		"project": "p", "created_at": job.CreatedAt, "journalled": true,
+	}))
+	if must(t, s.job(request).Decode(&second)); first.Edits != 2 || !reflect.DeepEqual(first, second) {
+		t.Errorf("the first run gave %+v, and the second %+v", first, second)
+	}
+
+	// Once its receipt has expired, the key names a new job.
+	forget()
+	request.Body = tasks.Rewrite{Style: manuscript.Style{Name: manuscript.StyleReplace, Find: "quay", Replace: "pier"}}
+	must(t, s.job(request).Decode(&later))
+	s.wantText("p", "sc_0002", "She walked to the pier.")
 }
 
 func TestFixingAFile(t *testing.T) {

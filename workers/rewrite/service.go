@@ -7,6 +7,7 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/manuscript"
 	"github.com/galley/galley/artifacts/plugin"
@@ -41,11 +42,15 @@ type Service struct {
 // Rewrite makes the task's proposal, once however often it runs.
 func (s *Service) Rewrite(ctx context.Context, task tasks.Rewrite) (tasks.Rewritten, error) {
 	info := queue.Current(ctx)
-	draftKey := history.Folder(info.Project) + history.CacheFolder + "rewrites/" + proposal.ID(info.ID)
+	id := proposal.ID(proposalKey(info))
+	if earlier, err := find(ctx, id); !fault.Is(err, fault.NotFound) { // Its edits may be in the text by now.
+		return resultOf(earlier.Proposal, earlier.Notices), err
+	}
+	draftKey := history.Folder(info.Project) + history.CacheFolder + "rewrites/" + id
 	draft, kept, err := s.draft(ctx, task, draftKey)
 	if err != nil {
 		if !queue.Paused(err) {
-			s.Desk.AuditFailure(ctx, info.Project, info.Actor, "rewrite", proposal.ID(info.ID), err)
+			s.Desk.AuditFailure(ctx, info.Project, info.Actor, "rewrite", id, err)
 		}
 		return tasks.Rewritten{}, err
 	}
@@ -65,6 +70,27 @@ func (s *Service) Rewrite(ctx context.Context, task tasks.Rewrite) (tasks.Rewrit
 		_ = s.Desk.Store.Delete(ctx, draftKey) // Retention would take it too.
 	}
 	return result, err
+}
+
+// proposalKey is the same on each run of a task. The time tells apart two jobs
+// that have one id because an idempotency key expired between them.
+func proposalKey(task queue.Info) string {
+	return task.ID + "@" + strconv.FormatInt(task.CreatedAt.UnixNano(), 10)
+}
+
+func find(ctx context.Context, id string) (review proposal.Review, err error) {
+	err = queue.Project(ctx).Read(ctx, func(view *history.View) (err error) {
+		review, err = proposal.Get(ctx, view, id)
+		return err
+	})
+	return review, err
+}
+
+func resultOf(made proposal.Proposal, notices []manuscript.Notice) tasks.Rewritten {
+	return tasks.Rewritten{
+		ProposalID: made.ID, State: made.State, Scenes: len(made.SceneIDs), Edits: made.Proposed.Edits,
+		Notices: append([]manuscript.Notice{}, notices...),
+	}
 }
 
 // draft returns what an earlier run kept, or else works out the edits.
@@ -88,7 +114,7 @@ func (s *Service) draft(ctx context.Context, task tasks.Rewrite, key string) (dr
 
 func (s *Service) submit(ctx context.Context, submission proposal.Submission) (tasks.Rewritten, error) {
 	info := queue.Current(ctx)
-	submission.Key, submission.Author = info.ID, info.Actor
+	submission.Key, submission.Author = proposalKey(info), info.Actor
 	if left := len(submission.Notices) - maxNotices; left > 0 {
 		submission.Notices = append(submission.Notices[:maxNotices], manuscript.Notice{Code: "more_notices", Message: strconv.Itoa(left) + " more notices are left out."})
 	}
@@ -98,10 +124,7 @@ func (s *Service) submit(ctx context.Context, submission proposal.Submission) (t
 		}
 	}
 	made, err := s.Desk.Submit(ctx, info.Project, submission)
-	result := tasks.Rewritten{
-		ProposalID: made.ID, State: made.State, Scenes: len(made.SceneIDs), Edits: made.Proposed.Edits,
-		Notices: append([]manuscript.Notice{}, submission.Notices...),
-	}
+	result := resultOf(made, submission.Notices)
 	if errors.Is(err, proposal.ErrNoEdits) {
 		result.Notices, err = append(result.Notices, manuscript.Notice{Code: "nothing_to_change", Message: "There is nothing to change."}), nil
 	}
