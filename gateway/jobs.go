@@ -70,7 +70,11 @@ func (g *Gateway) getJob(ctx context.Context, in *jobQuery) (queue.Job, error) {
 }
 
 func (g *Gateway) actOnJob(ctx context.Context, id string, act func(context.Context, string) (queue.Job, error)) (queue.Job, error) {
-	if _, err := g.permittedJob(ctx, id, policy.Editor); err != nil {
+	job, err := g.permittedJob(ctx, id, policy.Editor)
+	if err == nil {
+		err = callerOf(ctx).Permit(g.roleToSteer(job.Kind), job.ProjectID)
+	}
+	if err != nil {
 		return queue.Job{}, err
 	}
 	return act(ctx, id)

@@ -31,7 +31,11 @@ func (g *Gateway) signInRoutes() {
 	fullRoute(g, op{Route: "DELETE /sign-ins/current", ID: "sign-out", Summary: "Sign this browser out", Role: policy.Viewer},
 		func(ctx context.Context, _ *struct{}) (*signedOut, error) {
 			who := callerOf(ctx)
-			return &signedOut{cookieFor(who.baseURL, "", -1)}, g.Tokens.EndSession(ctx, who.session)
+			if err := g.Tokens.EndSession(ctx, who.session); err != nil {
+				return nil, err
+			}
+			g.sockets.closeSession(who.session)
+			return &signedOut{cookieFor(who.baseURL, "", -1)}, nil
 		})
 	g.mux.HandleFunc("GET "+SignInPath+"{code}", g.redeem)
 }

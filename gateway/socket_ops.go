@@ -14,6 +14,7 @@ import (
 
 const (
 	maxSubscriptions = 100
+	maxKeyBytes      = 256
 	opPatience       = 15 * time.Second
 )
 
@@ -85,6 +86,9 @@ func (s *socket) submit(ctx context.Context, request socketRequest) (any, error)
 	}
 	if err := g.permit(ctx, kind.role, request.ProjectID); err != nil {
 		return nil, err
+	}
+	if len(request.IdempotencyKey) > maxKeyBytes {
+		return nil, fault.New(fault.Validation, "an idempotency_key may have %d bytes", maxKeyBytes)
 	}
 	task, err := kind.decode(ctx, request.ProjectID, request.Args)
 	if err != nil {

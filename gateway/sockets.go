@@ -22,6 +22,8 @@ const (
 	// reviewInterval and policy.Staleness together bound how long the socket of
 	// a revoked token stays open.
 	reviewInterval = 2 * time.Second
+	// sessionInterval bounds that for a browser that signed out on another gateway.
+	sessionInterval = time.Minute
 )
 
 // sockets is the open websockets.
@@ -60,7 +62,10 @@ func (g *Gateway) upgrade(w http.ResponseWriter, r *http.Request) {
 	}
 	s := &socket{gateway: g, conn: conn, caller: callerOf(r.Context())}
 	g.sockets.add(s)
-	g.sockets.reviewing.Do(func() { go g.watchSockets() })
+	g.sockets.reviewing.Do(func() {
+		go g.watchSockets()
+		go g.watchSessions()
+	})
 	if g.draining.Err() != nil {
 		s.close(websocket.CloseServiceRestart, "the gateway is shutting down; reconnect")
 	}
@@ -111,7 +116,7 @@ func (g *Gateway) watchSockets() {
 	for {
 		select {
 		case <-review.C:
-			g.reviewSockets(g.draining)
+			g.reviewSockets(g.draining, byToken)
 		case <-ping.C:
 			g.renewPresence(g.draining)
 			for _, s := range g.sockets.all() {
@@ -123,18 +128,44 @@ func (g *Gateway) watchSockets() {
 	}
 }
 
-// reviewSockets closes those whose token is revoked or has expired. While the
-// store is away nothing can be revoked, and they stay open.
-func (g *Gateway) reviewSockets(ctx context.Context) {
-	verdicts := map[policy.Digest]error{}
+// watchSessions has a loop of its own, because a session costs a read of the
+// store, which must not delay a revocation.
+func (g *Gateway) watchSessions() {
+	for {
+		select {
+		case <-time.After(sessionInterval):
+			g.reviewSockets(g.draining, bySession)
+		case <-g.draining.Done():
+			return
+		}
+	}
+}
+
+func byToken(c credential) credential   { return credential{digest: c.digest} }
+func bySession(c credential) credential { return c }
+
+// reviewSockets closes those whose credential no longer holds. While the store
+// is away nothing can be revoked, and they stay open.
+func (g *Gateway) reviewSockets(ctx context.Context, part func(credential) credential) {
+	verdicts := map[credential]error{}
 	for _, s := range g.sockets.all() {
-		err, judged := verdicts[s.caller.digest]
+		shown := part(s.caller.credential)
+		err, judged := verdicts[shown]
 		if !judged {
-			_, err = g.Tokens.Lookup(ctx, s.caller.digest)
-			verdicts[s.caller.digest] = err
+			_, err = g.verify(ctx, shown)
+			verdicts[shown] = err
 		}
 		if fault.Is(err, fault.Unauthenticated) {
 			s.close(closeUnauthenticated, err.Error())
+		}
+	}
+}
+
+// closeSession closes the sockets of a browser that has signed out.
+func (ss *sockets) closeSession(session string) {
+	for _, s := range ss.all() {
+		if session != "" && s.caller.session == session {
+			s.close(closeUnauthenticated, "the session has ended; sign in again")
 		}
 	}
 }

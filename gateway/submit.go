@@ -1,9 +1,7 @@
 package gateway
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"net/http"
 	"reflect"
 	"strconv"
@@ -44,12 +42,6 @@ type jobAnswer struct {
 	Body     queue.Job
 }
 
-// jobKind is a job that the websocket can start too.
-type jobKind struct {
-	role   policy.Role
-	decode func(ctx context.Context, project string, args json.RawMessage) (queue.Task, error)
-}
-
 // jobRoute adds a project's route whose body is a task, and lets the websocket
 // submit that kind. Check, which may be nil, refuses what is bound to fail, and
 // may complete the task, though never in a way that differs on a repeat.
@@ -77,22 +69,6 @@ func jobRoute[T queue.TaskOf[R], R any](g *Gateway, o op, check func(ctx context
 
 // resultOf returns the type of a task's result.
 func resultOf[R any](queue.TaskOf[R]) reflect.Type { return reflect.TypeFor[R]() }
-
-// socketJob lets the websocket submit a kind of job.
-func socketJob[T queue.Task](g *Gateway, role policy.Role, check func(ctx context.Context, project string, task *T) error) {
-	g.jobKinds[(*new(T)).Kind()] = jobKind{role, func(ctx context.Context, project string, args json.RawMessage) (queue.Task, error) {
-		var task T
-		if len(args) > 0 {
-			decoder := json.NewDecoder(bytes.NewReader(args))
-			decoder.DisallowUnknownFields()
-			if err := decoder.Decode(&task); err != nil {
-				return nil, fault.New(fault.Validation, "args: %.200s", err.Error())
-			}
-		}
-		err := check(ctx, project, &task)
-		return task, err
-	}}
-}
 
 // submit journals a job, and waits for it if the caller asked to.
 func (g *Gateway) submit(ctx context.Context, project string, in Submitting, task queue.Task) (*jobAnswer, error) {
@@ -138,7 +114,8 @@ func complete[R any](ctx context.Context, g *Gateway, project string, task queue
 	if err != nil || !ended.State.Ended() {
 		return result, fault.New(fault.Unavailable, "job %s was accepted, but has not ended yet", job.ID).With("job_id", job.ID)
 	}
-	return result, ended.Decode(&result)
+	err = ended.Decode(&result)
+	return result, err
 }
 
 // ask has a worker answer a query.

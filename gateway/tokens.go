@@ -56,6 +56,6 @@ func (g *Gateway) revokeToken(ctx context.Context, in *tokenPath) error {
 		return err
 	}
 	g.audit(ctx, audit.Service(g.Store), "token.revoked", map[string]any{"token_id": in.ID})
-	g.reviewSockets(ctx)
+	g.reviewSockets(ctx, byToken)
 	return nil
 }

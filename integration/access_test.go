@@ -122,6 +122,43 @@ func TestNoRouteIsLeftOpen(t *testing.T) {
 	wantFault(t, socket.ask(map[string]any{"op": "subscribe"}, nil), fault.NotFound, "no project")
 }
 
+func TestAnEditorCannotCancelAnOwnersJob(t *testing.T) {
+	t.Parallel()
+	s := serve(t, "GALLEY_QUEUES=interactive") // Both jobs stay queued.
+	s.post("/projects", gateway.NewProject{ID: "p"}, nil)
+	editor := s.as(policy.Editor, "p")
+	var backup, critique queue.Job
+	s.post("/projects/p/backups", nil, &backup)
+	s.post("/projects/p/critiques", nil, &critique)
+	wantFault(t, editor.Post(t.Context(), "/jobs/"+backup.ID+"/cancel", nil, nil), fault.Forbidden, "owner role")
+	editor.post("/jobs/"+critique.ID+"/cancel", nil, &critique)
+	s.as(policy.Owner, "p").post("/jobs/"+backup.ID+"/cancel", nil, &backup)
+	if backup.State != queue.Cancelled || critique.State != queue.Cancelled {
+		t.Errorf("the jobs are %s and %s", backup.State, critique.State)
+	}
+}
+
+func TestTheWebsocketKeepsTheLimitsOfTheRoutes(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	s.book("p", "Mira woke.")
+	socket := s.connect()
+	submit := func(kind string, args map[string]any, key string) error {
+		return socket.ask(map[string]any{"op": "submit", "project_id": "p", "kind": kind, "args": args, "idempotency_key": key}, new(queue.Job))
+	}
+	wantFault(t, submit("rewrite", map[string]any{"scene_id": "sc_0001", "instructions": strings.Repeat("x", 4001)}, ""), fault.Validation, "args.instructions")
+	wantFault(t, submit("critique", map[string]any{"colour": "red"}, ""), fault.Validation, "args.colour")
+	wantFault(t, submit("critique", nil, strings.Repeat("k", 257)), fault.Validation, "256")
+	for kind, args := range map[string]map[string]any{
+		"critique": nil, "analytics": {}, "backup": {}, "verification": {}, "prune": {}, "report": {}, "loop": {},
+		"export": {"targets": []string{"md"}}, "restore": {"snapshot_id": "sn_000002"}, "rewrite": {"style": "whitespace"},
+	} {
+		if err := submit(kind, args, ""); err != nil {
+			t.Errorf("%s: %v", kind, err)
+		}
+	}
+}
+
 func TestATokenEndsWithItsSockets(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
@@ -180,7 +217,16 @@ func TestASignInLinkWorksOnceAndOnlyForItsOwnOrigin(t *testing.T) {
 	if response, _ := s.raw("GET", gateway.Prefix+"/me", "", "Origin", "https://front.example"); response.Header.Get("Access-Control-Allow-Origin") != "https://front.example" {
 		t.Errorf("a listed origin got %v", response.Header)
 	}
+	dialer := websocket.Dialer{Jar: first.HTTP.Jar}
+	conn, _, err := dialer.Dial("ws"+strings.TrimPrefix(s.URL, "http")+gateway.Prefix+"/ws", nil)
+	must(t, err)
+	defer conn.Close()
+	socket := &listener{t: t, conn: conn}
+	must(t, socket.ask(map[string]any{"op": "unsubscribe"}, new(any)))
 	must(t, first.Delete(t.Context(), "/sign-ins/current"))
+	if _, err := socket.read(); !websocket.IsCloseError(err, 4401) {
+		t.Errorf("after signing out, the socket gave %v", err)
+	}
 	wantFault(t, first.Get(t.Context(), "/me", nil), fault.Unauthenticated, "sign in")
 }
 
@@ -205,6 +251,9 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		{"PUT /projects/p/scenes/sc_0001", "{\"text\": \"\xff\"}", 400, "UTF-8"},
 		{"PUT /projects/p/scenes/sc_0001", `{"text": "` + strings.Repeat("x", 8<<20) + `"}`, 413, "too large"},
 		{"PATCH /projects/p", `{"colour": "red"}`, 422, "colour"},
+		{"PATCH /projects/p", `{"AI_MODE": "local_only"}`, 422, "write ai_mode"},
+		{"PATCH /projects/p", `{"budget": {"Hard_USD": 0}}`, 422, "write hard_usd"},
+		{"PATCH /projects/p", `{"title": "` + strings.Repeat("x", 501) + `"}`, 422, "500 characters"},
 		{"POST /projects/p/imports", "", 422, "the file is empty"},
 		{"GET /jobs/jb_nothing", "", 404, "no job"},
 		{"GET /projects?limit=0", "", 422, "query.limit"},
