@@ -95,3 +95,14 @@ func (c *call) projectID() (string, error) {
 	}
 	return c.String("project"), nil
 }
+
+// inProject is action for a command that needs --project.
+func inProject(run func(c *call, project string) error) cli.ActionFunc {
+	return action(func(c *call) error {
+		project, err := c.projectID()
+		if err != nil {
+			return err
+		}
+		return run(c, project)
+	})
+}

@@ -23,13 +23,7 @@ func historyCommand() *cli.Command {
 	command := func(name, operands, usage, example string, run func(*call, string) error, flags ...cli.Flag) *cli.Command {
 		return &cli.Command{
 			Name: name, ArgsUsage: operands, Usage: usage, Description: examples("", example), Flags: append(flags, projectFlag()),
-			Action: action(func(c *call) error {
-				project, err := c.projectID()
-				if err != nil {
-					return err
-				}
-				return run(c, project)
-			}),
+			Action: inProject(run),
 		}
 	}
 	return &cli.Command{

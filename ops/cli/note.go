@@ -40,17 +40,6 @@ func noteCommand() *cli.Command {
 	}
 }
 
-// inProject is action for a command that needs --project.
-func inProject(run func(c *call, project string) error) cli.ActionFunc {
-	return action(func(c *call) error {
-		project, err := c.projectID()
-		if err != nil {
-			return err
-		}
-		return run(c, project)
-	})
-}
-
 func (c *call) showNotes(value any, all ...notes.Note) error {
 	return c.show(value, func() {
 		table(c, "ID\tSTATE\tSCENE\tTEXT", all, func(note notes.Note) []any {

@@ -26,7 +26,7 @@ func projectCommand() *cli.Command {
 				Name: "set", Usage: "change a project's settings", ArgsUsage: "ID KEY=VALUE…",
 				Description: examples("A value is JSON, or else text. Null restores the default.", setting), Action: action(setProject),
 			},
-			{Name: "delete", Usage: "delete a project, until retention ends not for good", ArgsUsage: "ID", Description: examples("", "galley project delete tidewater"), Action: action(deleteProject)},
+			{Name: "delete", Usage: "delete a project; it can be brought back until retention ends", ArgsUsage: "ID", Description: examples("", "galley project delete tidewater"), Action: action(deleteProject)},
 			{
 				Name: "undelete", Usage: "bring a deleted project back, or list those that can be", ArgsUsage: "[ID]",
 				Description: examples("", "galley project undelete tidewater"), Action: action(undeleteProject),

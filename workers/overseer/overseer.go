@@ -3,6 +3,8 @@
 package overseer
 
 import (
+	"slices"
+
 	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/artifacts/policy"
 	"github.com/galley/galley/artifacts/store"
@@ -53,14 +55,10 @@ type Overseer struct {
 
 // Engines lists what may run in a subprocess, for sandbox.Serve.
 func Engines() []sandbox.Runnable {
-	engines := export.Engines()
-	engines = append(engines, ingest.Engines()...)
-	engines = append(engines, critique.Engines()...)
-	engines = append(engines, plugins.Engine())
-	engines = append(engines, rewrite.Engines()...)
-	engines = append(engines, analytics.Engines()...)
-	engines = append(engines, recovery.Engines()...)
-	return engines
+	return slices.Concat(
+		ingest.Engines(), critique.Engines(), rewrite.Engines(), export.Engines(), analytics.Engines(), recovery.Engines(),
+		[]sandbox.Runnable{plugins.Engine()},
+	)
 }
 
 // New composes the services. It starts nothing and does no I/O.
@@ -72,7 +70,6 @@ func New(options Options) *Overseer {
 	o.composePlugins()
 	o.ingest = &ingest.Service{Pool: o.Bulk}
 	o.rewrite, o.analytics = o.newRewrite(), o.newAnalytics()
-	o.recovery = &recovery.Jobs{Service: recovery.Service{Store: o.Store, Projects: o.Projects}, Schedule: o.Schedule, Queue: o.Queue, Pool: o.Bulk, Compacting: o.passBoundary}
 	o.recovery = &recovery.Jobs{
 		Service: recovery.Service{Store: o.Store, Projects: o.Projects}, Schedule: o.Schedule, Queue: o.Queue, Pool: o.Bulk, Compacting: o.passBoundary,
 	}

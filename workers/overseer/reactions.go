@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/galley/galley/artifacts/history"
 	"github.com/galley/galley/queue"
 	"github.com/galley/galley/queue/tasks"
 )
@@ -13,25 +12,8 @@ import (
 // repeat harmless. So a slow or failing one holds up no other.
 type reaction[T any] func(context.Context, T) error
 
-func (o *Overseer) onTick() []reaction[tasks.Tick] {
-	var reactions []reaction[tasks.Tick]
-	reactions = append(reactions, o.rankWeekly)
-	reactions = append(reactions, o.plugins.Tick)
-	reactions = append(reactions, o.recovery.OnTick)
-	return reactions
-}
-
-func (o *Overseer) onSnapshot() []reaction[history.Entry] {
-	var reactions []reaction[history.Entry]
-	reactions = append(reactions, o.critique.Snapshotted) // First, since a writer waits for it.
-	reactions = append(reactions, o.manuscriptChanged, o.imported)
-	reactions = append(reactions, o.plugins.Snapshotted, o.pluginsReadSaves)
-	reactions = append(reactions, o.sampleFindings)
-	return reactions
-}
-
 func (o *Overseer) tick(ctx context.Context, tick tasks.Tick) (queue.None, error) {
-	return react(ctx, o.onTick(), tick)
+	return react(ctx, tick, o.rankWeekly, o.plugins.Tick, o.recovery.OnTick)
 }
 
 func (o *Overseer) snapshotted(ctx context.Context, task queue.Snapshotted) (queue.None, error) {
@@ -42,10 +24,12 @@ func (o *Overseer) snapshotted(ctx context.Context, task queue.Snapshotted) (que
 	if err != nil {
 		return queue.None{}, err
 	}
-	return react(ctx, o.onSnapshot(), entries[0])
+	return react(ctx, entries[0],
+		o.critique.Snapshotted, // First, since a writer waits for it.
+		o.manuscriptChanged, o.imported, o.plugins.Snapshotted, o.pluginsReadSaves, o.sampleFindings)
 }
 
-func react[T any](ctx context.Context, reactions []reaction[T], to T) (_ queue.None, err error) {
+func react[T any](ctx context.Context, to T, reactions ...reaction[T]) (_ queue.None, err error) {
 	for _, reaction := range reactions {
 		err = errors.Join(err, reaction(ctx, to))
 	}
