@@ -2,8 +2,10 @@ package queue
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/galley/galley/artifacts/history"
 )
@@ -31,6 +33,10 @@ func TestAResumedSubscriberGetsEachEventOnce(t *testing.T) {
 func TestACursorThatIsGoneMeansResync(t *testing.T) {
 	onBoth(t, func(t *testing.T, r rig) {
 		live := r.subscribe("a", "")
+		// Within the cursor's own millisecond, a new stream would repeat its id.
+		for now := time.Now().UnixMilli(); time.Now().UnixMilli() == now; {
+			runtime.Gosched()
+		}
 		must(t, r.redis.FlushAll(t.Context()).Err())
 		must(t, r.Publish(t.Context(), "a", "unheard", nil))
 		boxes := []*inbox{live}

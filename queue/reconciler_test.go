@@ -108,14 +108,21 @@ func TestACancellationThatMissedRedisStillEndsAWaitingJob(t *testing.T) {
 func TestADrainedTaskGoesToAnotherWorker(t *testing.T) {
 	onBoth(t, func(t *testing.T, r rig) {
 		started := make(chan bool)
+		var returned atomic.Bool
 		stop := r.work(func(ctx context.Context, _ probe) (string, error) {
+			defer returned.Store(true)
 			started <- true
 			<-ctx.Done()
+			for range 100 { // A handler's last steps take a while.
+				_ = r.Ping(context.WithoutCancel(ctx))
+			}
 			return "", ctx.Err()
 		})
 		job := r.submit("a", "slow")
 		receive(t, started)
-		stop()
+		if stop(); !returned.Load() {
+			t.Error("the worker stopped before its handler")
+		}
 		r.work(echo)
 		if job = r.ended(job, Succeeded); job.Retries != 0 {
 			t.Errorf("it used %d retries", job.Retries)

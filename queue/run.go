@@ -44,6 +44,8 @@ type run struct {
 // process is Asynq's handler of every task. What it returns decides only what
 // Asynq does with its own copy: drop, retry or archive it.
 func (w *Worker) process(ctx context.Context, message *asynq.Task) error {
+	w.handling.RLock()
+	defer w.handling.RUnlock()
 	var d delivery
 	if err := json.Unmarshal(message.Payload(), &d); err != nil {
 		return fmt.Errorf("not a task of Galley's: %w", asynq.SkipRetry)

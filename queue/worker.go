@@ -28,6 +28,9 @@ type Worker struct {
 	middleware []Middleware
 	observers  []func(context.Context, Job) error
 
+	// handling is held for reading while a task is processed.
+	handling sync.RWMutex
+
 	mu      sync.Mutex
 	running map[*run]bool
 }
@@ -87,6 +90,23 @@ func (w *Worker) Run(ctx context.Context, drain time.Duration) {
 	lanes.Wait()
 	stopBeating()
 	loops.Wait()
+	w.awaitHandlers()
+}
+
+// awaitHandlers lets the handlers that Asynq has cancelled and abandoned return,
+// so that none still writes while the process closes what they stand on.
+func (w *Worker) awaitHandlers() {
+	const patience = 5 * time.Second
+	idle := make(chan struct{})
+	go func() {
+		w.handling.Lock()
+		defer w.handling.Unlock()
+		close(idle)
+	}()
+	select {
+	case <-idle:
+	case <-time.After(patience):
+	}
 }
 
 // serve gives a lane a server of its own, so that its slots are its own.
