@@ -71,6 +71,7 @@ function moduleFor({ book, view }) {
 }
 
 prefer();
+moduleFor(currentRoute()).catch(() => {}); // It loads while the session is checked, and fails again if it must.
 document.body.append(top, main, toasts);
 try {
   /** @type {Token} */

@@ -192,7 +192,8 @@ export class Draft extends EventTarget {
   }
 
   async #vanish() {
-    if (this.dirty) await this.#keepOnServer();
+    // The author may type on while the text is on its way.
+    for (let kept; this.dirty && kept !== this.text; await this.#keepOnServer()) kept = this.text;
     this.#keptCopies = [];
     this.conflict = undefined;
     this.gone = true;

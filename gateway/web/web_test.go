@@ -1,0 +1,36 @@
+package web
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+)
+
+func TestFilesAreServedUnderThePolicyAndRevalidated(t *testing.T) {
+	t.Parallel()
+	mux := http.NewServeMux()
+	Mount(mux)
+	get := func(path, tag string) *httptest.ResponseRecorder {
+		request, answer := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
+		request.Header.Set("If-None-Match", tag)
+		mux.ServeHTTP(answer, request)
+		return answer
+	}
+	for path, kind := range map[string]string{"/": "text/html", "/app/main.js": "text/javascript", "/app/styles/theme.css": "text/css"} {
+		first := get(path, `"older"`)
+		sent := first.Header().Get("Content-Security-Policy")
+		if first.Code != http.StatusOK || !strings.HasPrefix(first.Header().Get("Content-Type"), kind) ||
+			!strings.HasPrefix(sent, "default-src 'none'") || strings.Contains(sent, "unsafe") {
+			t.Errorf("%s: %d, %v", path, first.Code, first.Header())
+		}
+		if again := get(path, first.Header().Get("ETag")); again.Code != http.StatusNotModified {
+			t.Errorf("%s, asked for again: %d", path, again.Code)
+		}
+	}
+	for _, path := range []string{"/app/", "/app/views", "/app/missing.js", "/package.json"} {
+		if answer := get(path, ""); answer.Code != http.StatusNotFound {
+			t.Errorf("%s: %d", path, answer.Code)
+		}
+	}
+}
