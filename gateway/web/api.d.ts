@@ -210,5 +210,5 @@ interface Status {
   queues: { name: string; held: number; pending: number; active: number; retry: number; archived: number }[];
   models?: { role: string; state: string; name?: string; reason?: string }[];
   plugins?: { available: boolean; reason?: string };
-  backups?: { state: string; last_backup_at: string | null };
+  backup_status?: { state: string; last_backup_at: string | null };
 }

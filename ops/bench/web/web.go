@@ -99,7 +99,7 @@ func Run(args []string, out io.Writer) error {
 			tab.Do(chromedp.Navigate("about:blank"), chromedp.Navigate(galley.URL+"/#/books/book/manuscript/"+scene.ID))
 			usable = append(usable, millis(browser.Eval[float64](tab, "usable")))
 		}
-		browser.Await[bool](tab, `!!document.querySelector(".filters .hint")?.textContent`)
+		tab.See(".findings > *", "")
 		underlines := browser.Eval[int](tab, `(document.querySelector(".filters .hint[aria-pressed=false]")?.click(), document.querySelectorAll(".editor mark").length)`)
 		ours := typeInMiddle(tab, *keys)
 		tab.See(".saved[data-state=saved]", "")

@@ -87,7 +87,10 @@ function figures(project, report, critique, unit) {
     number(words),
   ]);
   const dated = (/** @type {string} */ date) => day(`${date}T12:00`);
-  const written = report.days.slice(-60).map(({ date, words_added }) => ({ label: dated(date), value: words_added }));
+  const written = report.days
+    .filter(({ words_added }) => words_added > 0)
+    .slice(-60)
+    .map(({ date, words_added }) => ({ label: dated(date), value: words_added }));
   const open = report.findings.days
     .slice(-60)
     .map(({ date, errors, warnings }) => ({ label: dated(date), value: errors + warnings }));

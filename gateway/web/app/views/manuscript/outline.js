@@ -56,10 +56,11 @@ export class OutlinePane {
   /** @param {string} scene @param {boolean} reading Whether the links should stay in the reading view. */
   select(scene, reading) {
     const modeChanged = reading !== this.#reading;
+    const block = this.#current ? "nearest" : "center";
     this.#current = scene;
     this.#reading = reading;
     if (modeChanged) this.#draw();
-    this.#markCurrent()?.scrollIntoView({ block: "nearest" });
+    this.#markCurrent()?.scrollIntoView({ block });
   }
 
   focus() {
@@ -92,7 +93,7 @@ export class OutlinePane {
         "a",
         { href, tabindex: -1, title: name, draggable: String(project.editable), "data-key": item.id },
         heading.number && h("span.number", heading.number),
-        h("span.name", heading.name),
+        h("span.name", { class: / [IVXLC\d]+$/.test(name) && "numbered" }, h("bdi", heading.name)),
         words,
       );
       this.#rows.push({ item, scenes, link, words, leaf });

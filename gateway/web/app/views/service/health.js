@@ -24,7 +24,15 @@ export function health({ signal }) {
   const element = h("div.stack.loose");
   const refresh = live(element, async () => {
     /** @type {Status} */
-    const { version, problems, workers, queues, models = [], backups, plugins } = await api.get("/status");
+    const {
+      version,
+      problems,
+      workers,
+      queues,
+      models = [],
+      backup_status: backups,
+      plugins,
+    } = await api.get("/status");
     const troubles = [...(problems ?? []), ...(workers.length ? [] : ["no worker is running, so jobs wait"])];
     const state = (/** @type {string} */ name) => badge(label(name), tones[name]);
     const parts = [
