@@ -3,6 +3,7 @@ package router
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 
 	"github.com/galley/galley/artifacts/chat"
 )
@@ -19,7 +20,7 @@ func (anthropic) encode(m *model, request chat.Request, quirks quirk) (string, o
 		body["temperature"] = min(request.Temperature, 1)
 	}
 	if request.Schema != nil && quirks&noSchema == 0 {
-		body["output_config"] = object{"format": object{"type": "json_schema", "schema": request.Schema}}
+		body["output_config"] = object{"format": object{"type": "json_schema", "schema": withoutBounds(request.Schema)}}
 	}
 	var tools []object
 	for _, tool := range request.Tools {
@@ -121,4 +122,9 @@ func (anthropic) decode(value []byte, into *answer) error {
 	into.output = cmp.Or(event.Usage.Output, into.output) // The count in message_start is only a first one.
 	into.finish(cmp.Or(event.StopReason, event.Delta.StopReason))
 	return nil
+}
+
+// withoutBounds drops the keywords of a schema that Anthropic's API refuses.
+func withoutBounds(schema json.RawMessage) json.RawMessage {
+	return regexp.MustCompile(`,"max(Items|Length)":\d+`).ReplaceAll(schema, nil)
 }

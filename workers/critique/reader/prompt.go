@@ -81,11 +81,13 @@ func (r *reading) request(prompt string, tools []Tool) chat.Request {
 }
 
 // schema lists the quote before the message, since a constrained model writes
-// the keys in this order and does better with the evidence first.
+// the keys in this order and does better with the evidence first. Without the
+// bounds, a small model can run on to the output limit.
 func schema(questionIDs []string) json.RawMessage {
 	ids, _ := json.Marshal(questionIDs) // Strings always encode.
-	return fmt.Appendf(nil, `{"type":"object","additionalProperties":false,"required":["findings"],"properties":{"findings":{"type":"array","items":`+
+	return fmt.Appendf(nil, `{"type":"object","additionalProperties":false,"required":["findings"],"properties":{"findings":{"type":"array","maxItems":5,"items":`+
 		`{"type":"object","additionalProperties":false,"required":["question","quote","message","severity","other_quote","other_scene_id"],"properties":{`+
-		`"question":{"type":"string","enum":%s},"quote":{"type":"string"},"message":{"type":"string"},"severity":{"type":"string","enum":["warning","hint"]},`+
-		`"other_quote":{"type":"string"},"other_scene_id":{"type":"string"}}}}}}`, ids)
+		`"question":{"type":"string","enum":%s},"quote":{"type":"string","maxLength":300},"message":{"type":"string","maxLength":400},`+
+		`"severity":{"type":"string","enum":["warning","hint"]},`+
+		`"other_quote":{"type":"string","maxLength":300},"other_scene_id":{"type":"string","maxLength":64}}}}}}`, ids)
 }
