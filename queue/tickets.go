@@ -111,7 +111,8 @@ func (q *Queue) readTicket(ctx context.Context, id string) (of spec, job Job, fo
 		fields[names[i]] = value
 	}
 	if fields["outcome"] != "" {
-		return of, job, true, json.Unmarshal([]byte(fields["outcome"]), &job)
+		err = json.Unmarshal([]byte(fields["outcome"]), &job)
+		return of, job, true, err
 	}
 	if fields["spec"] == "" {
 		return of, job, false, nil

@@ -62,7 +62,7 @@ func wantTheOldInstallation(t *testing.T, s site) {
 
 	same(t, "a setting", must(policy.ReadSettings(ctx, s.Store, "tidewater")).HookPolicy.Enabled, true)
 	same(t, "a token", must(policy.NewTokens(s.Store, "").List(ctx))[0].Projects, []string{"tidewater"})
-	same(t, "a plugin", must(plugin.OpenRegistry(s.Store).List(ctx))[0].Plugin.ID, "acme.echo")
+	same(t, "a plugin", must(plugin.OpenRegistry(s.Store).List(ctx))[0].ID, "acme.echo")
 	entries, _, err := audit.Project(s.Store, "tidewater").Read(ctx, "", 100)
 	same(t, "the audit log", []any{slices.ContainsFunc(entries, func(e audit.Entry) bool { return e.Action == "history.pruned" }), err}, []any{true, nil})
 

@@ -27,5 +27,6 @@ func ReadJSON(data []byte) (manuscript.Book, error) {
 		book.Cover = flow.CoverOf(book.Cover.Data)
 	}
 	identifyLore(book.Lore)
-	return book, arrange(&book)
+	failure := arrange(&book)
+	return book, failure
 }

@@ -34,7 +34,8 @@ func (r *reader) readOutlined(metadata manuscript.Metadata, verbatim bool) (manu
 		return book, err
 	}
 	adoptOrphans(&book)
-	return book, inFile(outlineFile, arrange(&book))
+	failure := arrange(&book)
+	return book, inFile(outlineFile, failure)
 }
 
 func with(meta manuscript.Meta, key string, value any) manuscript.Meta {
