@@ -3,7 +3,6 @@ package gateway
 import (
 	"bufio"
 	"context"
-	"crypto/rand"
 	"net"
 	"net/http"
 	"time"
@@ -48,18 +47,9 @@ func (g *Gateway) metricsRoutes() {
 		})
 }
 
-// startSpan continues the caller's trace, if there is one. Where traces are
-// not exported it still makes up an id, for logs and errors.
+// startSpan continues the caller's trace, if there is one.
 func startSpan(ctx context.Context, name string, header http.Header) (context.Context, trace.Span) {
-	ctx = propagation.TraceContext{}.Extract(ctx, propagation.HeaderCarrier(header))
-	ctx, span := otel.Tracer("galley").Start(ctx, name, trace.WithSpanKind(trace.SpanKindServer))
-	if span.SpanContext().IsValid() {
-		return ctx, span
-	}
-	var ids trace.SpanContextConfig
-	rand.Read(ids.TraceID[:])
-	rand.Read(ids.SpanID[:])
-	return trace.ContextWithSpanContext(ctx, trace.NewSpanContext(ids)), span
+	return queue.StartTrace(propagation.TraceContext{}.Extract(ctx, propagation.HeaderCarrier(header)), name, trace.SpanKindServer)
 }
 
 // measured notes a request by its route's pattern. Its path and query could

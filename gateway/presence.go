@@ -52,7 +52,9 @@ func (g *Gateway) enter(ctx context.Context, project string) (leave func()) {
 	if clients, name := g.presence.add(project, 1); clients == 1 {
 		g.announce(ctx, name, project)
 	}
-	g.reached(ctx, order, boundary.SessionStart)
+	start := order
+	start.Key = fmt.Sprint(time.Now().Unix()) // A crowd that reconnects costs one task a second.
+	g.reached(ctx, start, boundary.SessionStart)
 	return func() {
 		clients, name := g.presence.add(project, -1)
 		if clients > 0 || g.draining.Err() != nil { // The clients of a gateway that stops move to another.

@@ -16,7 +16,7 @@ func TestBadUsageAndBadInputExitWithTwo(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	u := s.user()
-	u.refused(2, `no command "critiqe"`, "critiqe", "book.md")
+	u.refused(2, `no command "critiqe"; the nearest is critique`, "critiqe", "book.md")
 	u.refused(2, "not defined: -colour", "import", "book.md", "--colour")
 	u.refused(2, "needs an argument", "import", "book.md", "--project")
 	u.refused(2, "FILE is missing", "import")

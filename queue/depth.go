@@ -12,7 +12,7 @@ type Depth struct {
 	Held       int     `json:"held" doc:"Tasks in their projects' backlogs, not yet in the queue."`
 	Pending    int     `json:"pending"`
 	Active     int     `json:"active"`
-	Retry      int     `json:"retry"`
+	Retry      int     `json:"retry" doc:"Tasks that will run later: after a failure, or because they were put off."`
 	Archived   int     `json:"archived"`
 	Paused     bool    `json:"paused"`
 	AgeSeconds float64 `json:"age_seconds" doc:"How long the oldest pending task has waited."`

@@ -12,8 +12,6 @@ import (
 	"time"
 
 	"github.com/hibiken/asynq"
-	"go.opentelemetry.io/otel/propagation"
-	"go.opentelemetry.io/otel/trace"
 	"go.uber.org/zap"
 
 	"github.com/galley/galley/artifacts/fault"
@@ -83,7 +81,7 @@ func (w *Worker) claim(ctx context.Context, d delivery) (*run, error) {
 }
 
 func (r *run) perform(ctx context.Context) error {
-	ctx = propagation.TraceContext{}.Extract(context.WithValue(ctx, runKey{}, r), propagation.MapCarrier{"traceparent": r.Trace})
+	ctx = continueTrace(context.WithValue(ctx, runKey{}, r), r.Trace)
 	working, revoke := context.WithCancelCause(ctx)
 	defer revoke(nil)
 	r.revoke = revoke
@@ -216,12 +214,4 @@ func Log(ctx context.Context) *zap.Logger {
 	}
 	return r.worker.queue.Log.WithLazy(zap.String("trace_id", TraceID(ctx)), zap.String("job_id", r.JobID),
 		zap.String("task_id", r.ID), zap.String("kind", r.Kind), zap.String("project_id", r.Project))
-}
-
-// TraceID returns the id of the trace that ctx belongs to, if any.
-func TraceID(ctx context.Context) string {
-	if span := trace.SpanContextFromContext(ctx); span.HasTraceID() {
-		return span.TraceID().String()
-	}
-	return ""
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"go.opentelemetry.io/otel/propagation"
 	"go.uber.org/zap"
 
 	"github.com/galley/galley/artifacts/fault"
@@ -39,12 +38,6 @@ func newSpec(ctx context.Context, order Order, task Task, keySpace string) (spec
 		ID: id, Kind: task.Kind(), Lane: task.Lane(), Args: args, JobID: id, JobKind: task.Kind(), Project: order.Project,
 		Actor: order.Actor, Trace: traceParent(ctx), CreatedAt: time.Now().UTC(), NotBefore: order.NotBefore,
 	}, err
-}
-
-func traceParent(ctx context.Context) string {
-	carrier := propagation.MapCarrier{}
-	propagation.TraceContext{}.Inject(ctx, carrier)
-	return carrier["traceparent"]
 }
 
 // Submit journals a job, which will then end exactly once whatever fails. With

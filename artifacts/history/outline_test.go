@@ -126,3 +126,14 @@ func TestImportingAgainKeepsWhatTheFileCannotSay(t *testing.T) {
 	f.reimport(plain)
 	same(t, "entries after the same import", f.head().Seq, last)
 }
+
+func TestABookCannotGrowPastItsLimits(t *testing.T) {
+	t.Parallel()
+	half := strings.Repeat("x", manuscript.MaxSceneBytes/2)
+	f := newFixture(t, bookOf([]string{half, half}))
+	refused(t, f.edit(func(d *history.Draft) error { return d.MergeScenes(ctx, scene(1), history.AnyVersion, "") }), fault.Validation, "8 MiB")
+	refused(t, f.edit(func(d *history.Draft) error {
+		return d.Arrange(ctx, manuscript.Outline{Chapters: make([]manuscript.Chapter, manuscript.MaxScenes+1)})
+	}), fault.Validation, "at most 20000")
+	same(t, "outline", f.cold().shape(), "1: 1 2")
+}

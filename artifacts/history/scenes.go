@@ -167,6 +167,9 @@ func (d *Draft) MergeScenes(ctx context.Context, id, baseVersion, otherID string
 	}
 	merged, other := both[0], both[1]
 	merged.Text, merged.Meta = joinTexts(merged.Text, other.Text), overlaid(other.Meta, merged.Meta)
+	if len(merged.Text) > manuscript.MaxSceneBytes {
+		return fault.New(fault.Validation, "together, scenes %s and %s are over %d MiB", id, otherID, manuscript.MaxSceneBytes>>20)
+	}
 	if strings.TrimSpace(merged.Title) == "" {
 		outline.Scenes[i].Title = other.Title
 	}

@@ -10,6 +10,12 @@ import (
 	"github.com/galley/galley/artifacts/fault"
 )
 
+// The limits of a book.
+const (
+	MaxScenes     = 20_000  // and as many chapters, and parts
+	MaxSceneBytes = 8 << 20 // which is what a save can carry
+)
+
 // Outline is a book's structure without its text, in reading order.
 type Outline struct {
 	Parts    []Part         `json:"parts" required:"false"`
@@ -122,6 +128,9 @@ func NoSuchScene(id string) error {
 // Normalised checks that ids are valid and unique and that references resolve.
 // It returns a copy in which scenes follow their chapters' order.
 func (o Outline) Normalised() (Outline, error) {
+	if max(len(o.Parts), len(o.Chapters), len(o.Scenes)) > MaxScenes {
+		return o, fault.New(fault.Validation, "a book has at most %d scenes, and as many chapters and parts", MaxScenes)
+	}
 	o = Outline{append([]Part{}, o.Parts...), append([]Chapter{}, o.Chapters...), append([]OutlineScene{}, o.Scenes...)}
 	parts, chapters, scenes := places{}, places{}, places{}
 	for _, part := range o.Parts {

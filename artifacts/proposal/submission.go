@@ -17,7 +17,6 @@ import (
 const (
 	MaxEdits   = 200_000
 	MaxBytes   = 32 << 20 // of new text and reasons
-	MaxScene   = 8 << 20  // bytes, which is what a save can carry
 	MaxOpen    = 500
 	MaxSettled = 1000 // Older ones are forgotten, unless a model's words came in by them.
 
@@ -98,8 +97,8 @@ func (s Submission) build(id string) (record, body, error) {
 			continue
 		case !utf8.ValidString(after):
 			return head, content, fault.New(fault.Validation, "an edit of scene %s is not valid UTF-8", scene.ID)
-		case len(after) > max(len(scene.Text), MaxScene):
-			return head, content, fault.New(fault.Validation, "scene %s would grow beyond %d MiB", scene.ID, MaxScene>>20)
+		case len(after) > max(len(scene.Text), manuscript.MaxSceneBytes):
+			return head, content, fault.New(fault.Validation, "scene %s would grow beyond %d MiB", scene.ID, manuscript.MaxSceneBytes>>20)
 		case slices.Contains(head.SceneIDs, scene.ID):
 			return head, content, fault.New(fault.Validation, "scene %s appears twice in the proposal", scene.ID)
 		}

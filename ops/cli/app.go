@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/urfave/cli/v2"
+	"github.com/xrash/smetrics"
 
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/ops/stack"
@@ -105,7 +106,12 @@ func noSuchCommand(c *cli.Context) error {
 	if !c.Args().Present() {
 		return cli.ShowSubcommandHelp(c)
 	}
-	return usageError(c, fmt.Errorf("there is no command %q", c.Args().First()), false)
+	typed, hint := c.Args().First(), ""
+	distance := func(command *cli.Command) int { return smetrics.WagnerFischer(typed, command.Name, 1, 1, 1) }
+	if nearest := slices.MinFunc(c.Command.Subcommands, func(a, b *cli.Command) int { return distance(a) - distance(b) }); distance(nearest) <= 2 {
+		hint = "; the nearest is " + nearest.Name
+	}
+	return usageError(c, fmt.Errorf("there is no command %q%s", typed, hint), false)
 }
 
 // Main runs the command that the process was given, and returns its exit status.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
 	"go.uber.org/zap"
 
 	"github.com/galley/galley/ops/config"
@@ -23,8 +24,7 @@ func (s *Stack) RunScheduler(ctx context.Context) error {
 		number := time.Now().UnixNano() / int64(interval)
 		tick := tasks.Tick{Number: number, At: time.Unix(0, number*int64(interval)).UTC(), Interval: interval}
 		if number != submitted {
-			order := queue.Order{Actor: "scheduler", Key: fmt.Sprint("tick:", interval, ":", number)}
-			if _, err := s.Queue.Submit(ctx, order, tick); err == nil {
+			if err := s.submitTick(ctx, tick); err == nil {
 				submitted = number
 			} else if ctx.Err() == nil {
 				s.Log.Warn("the tick will be tried again", zap.Error(err))
@@ -37,6 +37,13 @@ func (s *Stack) RunScheduler(ctx context.Context) error {
 			return nil
 		}
 	}
+}
+
+func (s *Stack) submitTick(ctx context.Context, tick tasks.Tick) error {
+	ctx, span := queue.StartTrace(ctx, "tick", trace.SpanKindProducer)
+	defer span.End()
+	_, err := s.Queue.Submit(ctx, queue.Order{Actor: "scheduler", Key: fmt.Sprint("tick:", tick.Interval, ":", tick.Number)}, tick)
+	return err
 }
 
 func scheduleOf(c *config.Config) recovery.Schedule {

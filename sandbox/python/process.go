@@ -165,7 +165,7 @@ func (p *process) causeOfDeath() error {
 	switch code, how := decodeStatus(reply[0]); {
 	case code == exitMemory:
 		return exceeded(sandbox.LimitMemory, sandbox.Size(limits.Memory))
-	case code < 0 && time.Duration(reply[1])*time.Microsecond >= limits.CPU/10*9: // The two clocks differ a little.
+	case code < 0 && time.Duration(reply[1])*time.Microsecond >= limits.CPU/10*9: // Outside Linux, only a clock near the limit's can be read.
 		return exceeded(sandbox.LimitCPU, limits.CPU)
 	default:
 		return &ExitError{how + " before it answered"}

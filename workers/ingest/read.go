@@ -61,7 +61,7 @@ func check(book *manuscript.Book, format string) error {
 		size += len(scene.Text)
 	}
 	switch {
-	case size > flow.MaxText || max(len(book.Scenes), len(book.Chapters), len(book.Parts), len(book.Lore)) > flow.MaxScenes:
+	case size > flow.MaxText || max(len(book.Scenes), len(book.Chapters), len(book.Parts), len(book.Lore)) > manuscript.MaxScenes:
 		return flow.ErrTooLong
 	case size == 0 && (len(book.Scenes) == 0 || format != FormatFolder && format != FormatJSON):
 		return errors.New("the file is empty: it has no text to import")

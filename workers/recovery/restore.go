@@ -128,7 +128,7 @@ func (s Service) beginRestore(ctx context.Context, digest string) (first bool, e
 	}
 	if len(ids) > 0 || len(store.LogHeads(objects)) > 0 {
 		return false, fault.New(fault.Conflict,
-			"the store is not empty, and a backup is never restored over what is there; use an empty store, or restore one project under a new id")
+			"the store is not empty, and a backup is never restored over what is there; restore to an empty store before galley up puts its sample there, or restore one project under a new id")
 	}
 	if err = s.Store.Create(ctx, store.RestoringKey, []byte(digest)); errors.Is(err, store.ErrExists) {
 		err = fault.New(fault.Conflict, "another restore into this store has just begun")

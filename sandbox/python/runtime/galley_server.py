@@ -11,6 +11,7 @@ import os
 import signal
 import struct
 import sys
+import time
 
 sys.path.insert(0, os.path.dirname(__file__))
 import galley_call
@@ -51,10 +52,19 @@ def fork(jail: galley_jail.Jail, descriptors: list[int]) -> tuple[int, int]:
     return pid, 0
 
 
+def charged_cpu(pid: int) -> float:
+    """Read the clock that Linux holds RLIMIT_CPU to. It counts ticks, and can run ahead."""
+    try:
+        return time.clock_gettime(~pid << 3) if sys.platform == "linux" else 0
+    except OSError:
+        return 0
+
+
 def reap(pid: int) -> tuple[int, int]:
     os.kill(pid, signal.SIGKILL)
+    charged = charged_cpu(pid)
     _, status, usage = os.wait4(pid, 0)
-    return status, int((usage.ru_utime + usage.ru_stime) * 1e6)
+    return status, int(max(charged, usage.ru_utime + usage.ru_stime) * 1e6)
 
 
 def main() -> None:

@@ -27,7 +27,7 @@ func (d *Document) Assemble() (manuscript.Book, manuscript.SourceMap, error) {
 	}
 	b := newBuilder(d)
 	for i := range d.Paragraphs {
-		if b.add(i); len(b.book.Scenes) > MaxScenes {
+		if b.add(i); len(b.book.Scenes) > manuscript.MaxScenes {
 			return manuscript.Book{}, nil, ErrTooLong
 		}
 	}

@@ -16,7 +16,6 @@ import (
 const (
 	MaxText       = 64 << 20
 	MaxParagraphs = 1_000_000
-	MaxScenes     = 20_000
 )
 
 // ErrTooLong is the error for a manuscript past those limits.
