@@ -42,7 +42,7 @@ func backlog(s *service, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	busy, err := sample(func(int) bool { return s.redis.SCard(ctx, "galley:jobs:flood").Val() > 0 })
+	busy, err := sample(func(int) bool { return s.unfinished() > 0 })
 	if err != nil || len(busy) == 0 {
 		return fmt.Errorf("no critique was timed under the backlog: %w", err)
 	}

@@ -23,11 +23,11 @@ import (
 // Run prints a table for each part that is asked for.
 func Run(args []string, out io.Writer) error {
 	flags := flag.NewFlagSet("scale", flag.ExitOnError)
-	parts := flags.String("parts", "model,cpu,sockets,backlog,cost", "the parts to run; soak is another")
+	parts := flags.String("parts", "model,ledger,cpu,sockets,backlog,cost", "the parts to run; soak is another")
 	minutes := flags.Int("minutes", 10, "the length of the soak")
 	_ = flags.Parse(args) // It exits on an error.
 	known := map[string]func(*service, io.Writer) error{
-		"model": slowModel, "cpu": cpuBound, "sockets": manySockets, "backlog": backlog, "cost": costs,
+		"model": slowModel(16), "ledger": slowModel(1), "cpu": cpuBound, "sockets": manySockets, "backlog": backlog, "cost": costs,
 		"soak": func(s *service, out io.Writer) error { return soak(s, *minutes, out) },
 	}
 	built, err := rig.New()
@@ -85,6 +85,9 @@ func importOf(project, text string) client.Request {
 }
 
 func post(project, route string, body map[string]any) client.Request {
+	if body == nil {
+		body = map[string]any{}
+	}
 	return client.Request{Method: http.MethodPost, Path: client.Project(project, route), Body: body}
 }
 
@@ -111,7 +114,12 @@ func (s *service) save(project, text string) error {
 	}, nil)
 }
 
-func (s *service) unfinished() int64 { return s.redis.SCard(context.Background(), "galley:jobs").Val() }
+// unfinished counts jobs, but for those that are put off for minutes, such as
+// a project's next sample of its word count.
+func (s *service) unfinished() int64 {
+	ctx := context.Background()
+	return s.redis.SCard(ctx, "galley:jobs").Val() - s.redis.ZCard(ctx, "asynq:{bulk}:retry").Val()
+}
 
 // settle waits until no work is in flight.
 func (s *service) settle() error {
