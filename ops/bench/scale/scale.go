@@ -23,11 +23,12 @@ import (
 // Run prints a table for each part that is asked for.
 func Run(args []string, out io.Writer) error {
 	flags := flag.NewFlagSet("scale", flag.ExitOnError)
-	parts := flags.String("parts", "model,ledger,cpu,sockets,backlog,cost", "the parts to run; soak is another")
+	parts := flags.String("parts", "model,cpu,sockets,backlog,cost", "the parts to run; soak is another")
 	minutes := flags.Int("minutes", 10, "the length of the soak")
+	reply := flags.Duration("reply", time.Second, "how long the model takes")
 	_ = flags.Parse(args) // It exits on an error.
 	known := map[string]func(*service, io.Writer) error{
-		"model": slowModel(16), "ledger": slowModel(1), "cpu": cpuBound, "sockets": manySockets, "backlog": backlog, "cost": costs,
+		"model": slowModel(*reply), "cpu": cpuBound, "sockets": manySockets, "backlog": backlog, "cost": costs,
 		"soak": func(s *service, out io.Writer) error { return soak(s, *minutes, out) },
 	}
 	built, err := rig.New()

@@ -15,30 +15,28 @@ import (
 
 // growth is work whose rate is measured as workers are added.
 type growth struct {
-	workers  []int
-	env      []string
-	projects int
-	book     string
+	workers []int
+	env     []string
+	book    string
 	// jobsEach is the size of a batch, for each worker.
 	jobsEach int
-	job      func(project string, n int) client.Request
+	job      func(n int) client.Request
 }
 
-// slowModel gives each worker two slots on a model that takes a second. Calls
-// for one project take turns at its ledger, so the number of projects matters.
-func slowModel(projects int) func(*service, io.Writer) error {
+// slowModel gives each worker two slots on a model that takes a while to reply.
+func slowModel(reply time.Duration) func(*service, io.Writer) error {
 	return func(s *service, out io.Writer) error {
 		model := scripted.Serve(func(scripted.Request) scripted.Reply {
-			time.Sleep(time.Second)
+			time.Sleep(reply)
 			return scripted.Reply{Text: "Mira woke late."}
 		})
 		defer model.Close()
-		fmt.Fprintf(out, "| Workers | Rewrites a second, on a model that takes 1 s (projects: %d) | Growth |\n|---|---|---|\n", projects)
+		fmt.Fprintf(out, "| Workers | Rewrites a second, on a model that takes %s | Growth |\n|---|---|---|\n", reply)
 		return s.grow(out, growth{
 			workers: []int{1, 4, 8}, env: append(model.Env("LOCAL"), "GALLEY_MODEL_CONCURRENCY=2"),
-			projects: projects, book: "Mira woke at last.", jobsEach: 30,
-			job: func(project string, n int) client.Request {
-				return post(project, "rewrites", map[string]any{"scene_id": "sc_0001", "instructions": fmt.Sprint("Write variant ", n)})
+			book: "Mira woke at last.", jobsEach: 20,
+			job: func(n int) client.Request {
+				return post("book", "rewrites", map[string]any{"scene_id": "sc_0001", "instructions": fmt.Sprint("Write variant ", n)})
 			},
 		})
 	}
@@ -49,9 +47,9 @@ func cpuBound(s *service, out io.Writer) error {
 	fmt.Fprintf(out, "| Workers, on %d cores | PDFs of 100,000 words a second | Growth |\n|---|---|---|\n", runtime.NumCPU())
 	return s.grow(out, growth{
 		workers: []int{1, 2, 4}, env: []string{"GALLEY_CONCURRENCY=1", "GOMAXPROCS=1"},
-		projects: 1, book: testbed.Book(1, 25, 2000), jobsEach: 12,
-		job: func(project string, _ int) client.Request {
-			return post(project, "exports", map[string]any{"targets": []string{"pdf"}})
+		book: testbed.Book(1, 25, 2000), jobsEach: 12,
+		job: func(int) client.Request {
+			return post("book", "exports", map[string]any{"targets": []string{"pdf"}})
 		},
 	})
 }
@@ -65,8 +63,8 @@ func (s *service) grow(out io.Writer, g growth) error {
 				return err
 			}
 		}
-		for n := 0; first == 0 && n < g.projects; n++ {
-			if err := s.addBook(fmt.Sprint("book", n), g.book); err != nil {
+		if first == 0 {
+			if err := s.addBook("book", g.book); err != nil {
 				return err
 			}
 		}
@@ -74,7 +72,7 @@ func (s *service) grow(out io.Writer, g growth) error {
 		batch.SetLimit(6 * workers)
 		started := time.Now()
 		for range g.jobsEach * workers {
-			request := g.job(fmt.Sprint("book", sent%g.projects), sent)
+			request := g.job(sent)
 			sent++
 			batch.Go(func() error { return s.succeed(request) })
 		}
