@@ -19,9 +19,10 @@ export function view(visit) {
     /** @type {[Settings[], Open[]]} */
     const [books, deleted] = await Promise.all([api.list("/projects"), owner ? api.list("/deleted-projects") : []]);
     books.sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at));
+    const covers = books.map((book) => cover(book, books));
     const advice = owner ? "Drop a manuscript here, or start a new book." : "No book has been shared with you.";
     return [
-      books.length ? h("ul.shelf", books.map(cover)) : empty("The shelf is empty", advice),
+      books.length ? h("ul.shelf", covers) : empty("The shelf is empty", advice),
       deleted.length > 0 && bin(deleted, refresh),
     ];
   });
@@ -34,8 +35,9 @@ export function view(visit) {
   );
 }
 
-/** @param {Settings} book */
-function cover(book) {
+/** Books of one title, such as a restored backup and its original, also show their ids. @param {Settings} book @param {Settings[]} shelf */
+function cover(book, shelf) {
+  const twin = shelf.some((other) => other !== book && other.title === book.title);
   const cloth = [...book.title].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 9973, 0) % 6;
   return h(
     "li",
@@ -45,6 +47,7 @@ function cover(book) {
       h("span.cover", { class: `cloth-${cloth}` }, h("strong", book.title), h("span", book.author)),
       h("span", count(book.words, "word")),
       h("small", moment(book.updated_at)),
+      twin && h("small", book.id),
     ),
   );
 }

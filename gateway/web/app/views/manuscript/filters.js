@@ -57,7 +57,8 @@ export class Filters {
       fill(this.#chips[i], count(total(severity), severity));
     }
     const names = [...new Set(["", this.rule, ...rules])].sort();
-    if (names.join() === Array.from(this.#rules.options, ({ value }) => value).join()) return;
+    const { options } = this.#rules;
+    if (names.length === options.length && names.every((name, i) => name === options[i].value)) return;
     fill(
       this.#rules,
       names.map((value) => h("option", { value, selected: value === this.rule }, value ? label(value) : "Any rule")),

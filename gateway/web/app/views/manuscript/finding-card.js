@@ -7,6 +7,9 @@ import { inline } from "../../ui/prose.js";
 
 /** @typedef {{key: string, label: string, run: () => unknown}} Action */
 
+/** Words beside the quotation. Their emphasis may begin or end beyond them, so it is left out. */
+const context = (text = "") => h("span.muted", inline(text.replace(/(\\.)|\*/g, "$1")));
+
 /**
  * @param {Project} project @param {Finding} finding @param {string[]} around The text before it and after it.
  * @param {() => void} onchoose @param {Action[]} [actions] Given if it is the chosen one.
@@ -20,7 +23,9 @@ export function findingCard(project, finding, [before, after], onchoose, actions
       ? shown(quote)
       : [h("del", shown(quote)), " ", replacement && h("ins", shown(replacement))];
   const [lead, tail] = quote.length > 40 ? [] : [/(\S+ )?\S* ?$/.exec(before)?.[0], /^ ?\S*( \S+)?/.exec(after)?.[0]];
-  const origin = source === "local" ? "" : ` · ${source.replace("plugin:", "")}`;
+  const maker = source.replace("plugin:", "");
+  const heading =
+    source === "local" || rule === maker ? label(rule) : `${label(rule.replace(`${maker}/`, ""))} · ${maker}`;
   const related = finding.related?.map((other) =>
     h(
       "a",
@@ -40,8 +45,8 @@ export function findingCard(project, finding, [before, after], onchoose, actions
     h(
       "button",
       { type: "button", "data-key": id, "aria-expanded": !!actions, onclick: onchoose },
-      h("span.rule", h("span.unseen", `${severity}: `), label(rule), origin),
-      h("span.quote", h("span.muted", inline(lead ?? "")), passage, h("span.muted", inline(tail ?? ""))),
+      h("span.rule", h("span.unseen", `${severity}: `), heading),
+      h("span.quote", context(lead), passage, context(tail)),
       h("span.message", message),
     ),
     actions && h("div.actions.stack.tight", related, h("div.row.tight", buttons)),
