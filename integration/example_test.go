@@ -13,6 +13,7 @@ func TestTheExampleClientFollowsAProjectsFindings(t *testing.T) {
 	t.Parallel()
 	example := filepath.Join(t.TempDir(), "findings")
 	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", example, "../docs/examples/findings")
+	build.Env = append(build.Environ(), "CGO_ENABLED=0") // As galley is built, so the cache is shared.
 	if said, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, said)
 	}

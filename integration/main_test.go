@@ -2,6 +2,7 @@
 package integration
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"testing"
@@ -11,7 +12,8 @@ import (
 	"github.com/galley/galley/workers/overseer"
 )
 
-// galleyPath is this test binary under the name galley, which makes it the program.
+// galleyPath is the binary that BENCH_GALLEY names, or else this test binary
+// under the name galley, which makes it the program.
 var galleyPath string
 
 func TestMain(m *testing.M) {
@@ -29,7 +31,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	galleyPath = filepath.Join(folder, "galley")
-	if err := os.Symlink(self, galleyPath); err != nil {
+	if err := os.Symlink(cmp.Or(os.Getenv("BENCH_GALLEY"), self), galleyPath); err != nil {
 		panic(err)
 	}
 	m.Run()

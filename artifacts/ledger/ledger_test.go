@@ -44,7 +44,7 @@ func settle(t *testing.T, l ledger.Ledger, hold ledger.Hold, input int) {
 	}
 }
 
-func TestRacingCallsFillTheCapAndNeverPassIt(t *testing.T) {
+func TestRacingClaimsFillTheCapAndNeverPassIt(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		const hard = 20_000
