@@ -49,19 +49,24 @@ func joinLines(lines []string) string {
 		return strings.TrimRight(lines[0], blanks)
 	}
 	var out strings.Builder
+	soft := false
 	for i, line := range lines {
 		line = strings.TrimSuffix(line, "\r")
-		joint := " "
+		hard := ""
 		switch backslashes := len(line) - len(strings.TrimRight(line, `\`)); {
 		case i == len(lines)-1:
-			joint = ""
 		case backslashes%2 == 1:
-			line, joint = line[:len(line)-1], "\n"
+			line, hard = line[:len(line)-1], "\n"
 		case strings.HasSuffix(line, "  "):
-			joint = "\n"
+			hard = "\n"
 		}
-		out.WriteString(strings.TrimRight(line, blanks))
-		out.WriteString(joint)
+		line = strings.TrimRight(line, blanks)
+		if soft && line != "" { // A line may be nothing but its hard break.
+			out.WriteByte(' ')
+		}
+		out.WriteString(line)
+		out.WriteString(hard)
+		soft = hard == ""
 	}
 	return out.String()
 }
