@@ -1,4 +1,4 @@
-// Package web serves the web app: the files under app, exactly as they are written.
+// Package web serves the web app: the files under app, with no build step.
 package web
 
 import (
@@ -17,6 +17,8 @@ import (
 //go:embed app
 var files embed.FS
 
+const indexFile = "app/index.html"
+
 // policy lets the page reach its own gateway and nothing else. Trusted types
 // leave it no way to turn a string into markup, but for reading the clipboard.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; connect-src 'self'; " +
@@ -25,7 +27,7 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; font-sr
 // Mount serves the page at / and its parts under /app/. None of them holds a
 // user's data, so none needs a token.
 func Mount(mux *http.ServeMux) {
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { serve(w, r, "app/index.html") })
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { serve(w, r, indexFile) })
 	mux.HandleFunc("GET /app/", func(w http.ResponseWriter, r *http.Request) { serve(w, r, strings.TrimPrefix(r.URL.Path, "/")) })
 }
 
@@ -34,6 +36,9 @@ func serve(w http.ResponseWriter, r *http.Request, name string) {
 	if err != nil {
 		http.NotFound(w, r)
 		return
+	}
+	if name == indexFile {
+		content = page()
 	}
 	header := w.Header()
 	header.Set("Content-Security-Policy", policy)

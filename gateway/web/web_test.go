@@ -3,6 +3,8 @@ package web
 import (
 	"net/http"
 	"net/http/httptest"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -32,5 +34,19 @@ func TestFilesAreServedUnderThePolicyAndRevalidated(t *testing.T) {
 		if answer := get(path, ""); answer.Code != http.StatusNotFound {
 			t.Errorf("%s: %d", path, answer.Code)
 		}
+	}
+}
+
+func TestThePagePreloadsTheEditorAndNoOtherView(t *testing.T) {
+	t.Parallel()
+	var names []string
+	for _, hint := range regexp.MustCompile(`"modulepreload" href="/([^"]+)"`).FindAllSubmatch(page(), -1) {
+		names = append(names, string(hint[1]))
+		if _, err := files.ReadFile(string(hint[1])); err != nil {
+			t.Error(err)
+		}
+	}
+	if !slices.Contains(names, "app/editor/undo.js") || slices.Contains(names, "app/views/export/export.js") {
+		t.Errorf("the page preloads %q", names)
 	}
 }
