@@ -48,7 +48,7 @@ func (g *Gateway) authenticate(r *http.Request) (caller, error) {
 	}
 	who, err := g.verify(r.Context(), shown)
 	who.baseURL = g.baseURL(r)
-	return who, err
+	return who, withhold(err, "the store")
 }
 
 func credentialOf(r *http.Request) (credential, error) {

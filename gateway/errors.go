@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,6 +24,8 @@ const retryAfter = "2"
 type problem struct {
 	fault.Error
 	status int
+	// withheld is a cause for the log alone.
+	withheld string
 }
 
 // httpProblem makes a problem an error that huma writes as it is.
@@ -43,7 +46,17 @@ func (p *httpProblem) GetHeaders() http.Header {
 
 // withStatus answers err with another status than its code's usual one.
 func withStatus(status int, err error) error {
-	return &httpProblem{problem{*fault.From(err), status}}
+	return &httpProblem{problem{Error: *fault.From(err), status: status}}
+}
+
+// withhold words an outage for a caller who has shown no valid token. It names
+// only what is away, because the cause holds addresses and paths.
+func withhold(err error, away string) error {
+	if !fault.Is(err, fault.Unavailable) {
+		return err
+	}
+	public := fault.New(fault.Unavailable, "%s cannot be used; the gateway's log has the cause", away)
+	return &httpProblem{problem{*public, http.StatusServiceUnavailable, err.Error()}}
 }
 
 func statusOf(code fault.Code) int {
@@ -73,11 +86,11 @@ func (g *Gateway) explain(ctx context.Context, err error) *httpProblem {
 	p, ok := errors.AsType[*httpProblem](err)
 	if !ok {
 		described := fault.From(err)
-		p = &httpProblem{problem{*described, statusOf(described.Code)}}
+		p = &httpProblem{problem{Error: *described, status: statusOf(described.Code)}}
 	}
 	p.TraceID = queue.TraceID(ctx)
 	if p.status >= http.StatusInternalServerError && ctx.Err() == nil {
-		g.Log.Warn("a request failed", zap.String("trace_id", p.TraceID), zap.String("error", p.Message))
+		g.Log.Warn("a request failed", zap.String("trace_id", p.TraceID), zap.String("error", cmp.Or(p.withheld, p.Message)))
 	}
 	return p
 }
@@ -109,5 +122,5 @@ func invalidRequest(ctx context.Context, status int, message string, causes []er
 		status = http.StatusBadRequest
 	}
 	described.TraceID = queue.TraceID(ctx)
-	return &httpProblem{problem{*described, status}}
+	return &httpProblem{problem{Error: *described, status: status}}
 }

@@ -51,11 +51,11 @@ func (g *Gateway) ready(ctx context.Context, _ *struct{}) (Health, error) {
 	asking.Wait()
 	switch {
 	case redisErr != nil && storeErr != nil:
-		return Health{}, fault.New(fault.Unavailable, "%w; and the store: %w", redisErr, storeErr)
+		return Health{}, withhold(fault.New(fault.Unavailable, "%w; and %w", redisErr, storeErr), "Redis and the store")
 	case redisErr != nil:
-		return Health{}, redisErr
+		return Health{}, withhold(redisErr, "Redis")
 	case storeErr != nil:
-		return Health{}, fault.New(fault.Unavailable, "the store: %w", storeErr)
+		return Health{}, withhold(fault.New(fault.Unavailable, "%w", storeErr), "the store")
 	}
 	return Health{"ready"}, nil
 }

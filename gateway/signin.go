@@ -53,7 +53,7 @@ func (g *Gateway) redeem(w http.ResponseWriter, r *http.Request) {
 	case fault.Is(err, fault.Unauthenticated):
 		http.Redirect(w, r, "/?sign_in=expired", http.StatusSeeOther)
 	default:
-		g.refuse(w, r, err)
+		g.refuse(w, r, withhold(err, "the store"))
 	}
 }
 
