@@ -2,7 +2,6 @@ package backup
 
 import (
 	"context"
-	"errors"
 	"path"
 	"time"
 
@@ -64,7 +63,7 @@ func ReadStatus(ctx context.Context, s *store.Store, due time.Time) (Status, err
 	last, err := store.Map(ctx, []Milestone{LastBackup, LastVerification, LastRound}, func(ctx context.Context, m Milestone) (*milestone, error) {
 		var found milestone
 		err := s.GetJSON(ctx, UpkeepFolder+string(m), &found)
-		if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrDamaged) {
+		if store.Unreadable(err) {
 			return nil, nil
 		}
 		return &found, err

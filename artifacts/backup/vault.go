@@ -92,7 +92,7 @@ func readAll[T any](ctx context.Context, s *store.Store, folder string) ([]T, er
 	found, err := store.Map(ctx, objects, func(ctx context.Context, object store.Object) ([]T, error) {
 		var value T
 		err := s.GetJSON(ctx, object.Key, &value)
-		if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrDamaged) {
+		if store.Unreadable(err) {
 			return nil, nil
 		}
 		return []T{value}, err

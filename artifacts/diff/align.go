@@ -148,25 +148,26 @@ func (al *aligner) anchors(a, b span) []anchor {
 			unique = append(unique, at)
 		}
 	}
-	return longestChain(unique)
+	return LongestRise(unique, func(at anchor) int { return at.b })
 }
 
-// longestChain picks, from anchors that rise in a, the most that rise in b too.
-func longestChain(anchors []anchor) []anchor {
-	ends := []int{-1} // ends[n] is the lowest anchor that ends a chain of n
-	previous := make([]int, len(anchors))
-	for i, at := range anchors {
-		n := sort.Search(len(ends)-1, func(n int) bool { return anchors[ends[n+1]].b > at.b })
+// LongestRise picks, in order, the most items whose places rise: those that can
+// be said to have stayed while the others moved.
+func LongestRise[T any](items []T, place func(T) int) []T {
+	ends := []int{-1} // ends[n] is the lowest item that ends a rise of n
+	previous := make([]int, len(items))
+	for i, item := range items {
+		n := sort.Search(len(ends)-1, func(n int) bool { return place(items[ends[n+1]]) > place(item) })
 		previous[i] = ends[n]
 		if n+1 == len(ends) {
 			ends = append(ends, i)
 		}
 		ends[n+1] = i
 	}
-	var chain []anchor
+	var rise []T
 	for i := ends[len(ends)-1]; i >= 0; i = previous[i] {
-		chain = append(chain, anchors[i])
+		rise = append(rise, items[i])
 	}
-	slices.Reverse(chain)
-	return chain
+	slices.Reverse(rise)
+	return rise
 }

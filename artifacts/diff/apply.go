@@ -8,6 +8,7 @@ import (
 
 	"github.com/galley/galley/artifacts/fault"
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/prose"
 )
 
 // Check returns a copy of edits in text order, each with its Before filled in.
@@ -63,10 +64,10 @@ func inOrder(edits []manuscript.Edit) []manuscript.Edit {
 func locate(text string, edits []manuscript.Edit) ([]manuscript.Edit, []span, error) {
 	edits = inOrder(edits)
 	spans := make([]span, len(edits))
-	at := cursor{text: text}
+	at := prose.NewCursor(text)
 	for i, edit := range edits {
-		start, startsInside := at.offset(edit.Range[0])
-		end, endsInside := at.offset(edit.Range[1])
+		start, startsInside := at.Bytes(edit.Range[0])
+		end, endsInside := at.Bytes(edit.Range[1])
 		problem := ""
 		switch {
 		case !startsInside || !endsInside:

@@ -16,10 +16,10 @@ import (
 func Edits(before, after string) []manuscript.Edit {
 	changes := compare(before, after)
 	edits := make([]manuscript.Edit, len(changes))
-	at := cursor{text: before}
+	at := prose.NewCursor(before)
 	for i, c := range changes {
 		edits[i] = manuscript.Edit{
-			Range:  manuscript.Range{at.point(c.old.start), at.point(c.old.end)},
+			Range:  manuscript.Range{at.CodePoints(c.old.start), at.CodePoints(c.old.end)},
 			Before: c.old.of(before),
 			After:  c.new.of(after),
 		}
@@ -123,7 +123,7 @@ func Abridge(segments []Segment, context int) []Segment {
 
 // Head returns at most the first n code points of text, in whole words if it can.
 func Head(text string, n int) string {
-	end, ok := (&cursor{text: text}).offset(n)
+	end, ok := prose.NewCursor(text).Bytes(n)
 	if !ok || end == len(text) {
 		return text
 	}

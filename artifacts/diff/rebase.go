@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/prose"
 )
 
 // Conflict is an edit whose passage has changed since the edit was made.
@@ -38,7 +39,7 @@ func Rebase(base, current string, edits []manuscript.Edit) (Rebased, error) {
 		result Rebased
 		lines  lineMoves
 	)
-	at := cursor{text: current}
+	at := prose.NewCursor(current)
 	for i, edit := range edits {
 		s := spans[i]
 		start, sure := forwards.follow(s)
@@ -46,7 +47,7 @@ func Rebase(base, current string, edits []manuscript.Edit) (Rebased, error) {
 			start, sure = lines.follow(base, current, s)
 		}
 		if sure {
-			edit.Range = manuscript.Range{at.point(start), at.point(start + s.len())}
+			edit.Range = manuscript.Range{at.CodePoints(start), at.CodePoints(start + s.len())}
 			result.Moved = append(result.Moved, edit)
 			continue
 		}
@@ -56,7 +57,7 @@ func Rebase(base, current string, edits []manuscript.Edit) (Rebased, error) {
 			Base:     passage.old.of(base),
 			Proposed: base[passage.old.start:s.start] + edit.After + base[s.end:passage.old.end],
 			Current:  passage.new.of(current),
-			Range:    manuscript.Range{at.point(passage.new.start), at.point(passage.new.end)},
+			Range:    manuscript.Range{at.CodePoints(passage.new.start), at.CodePoints(passage.new.end)},
 		}
 		if conflict.Proposed == conflict.Current {
 			result.Made = append(result.Made, edit)

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/galley/galley/artifacts/prose"
 )
 
 // tokens is a text cut into words, marks and runs of white space. A lone space
@@ -53,10 +55,7 @@ func tokenLength(text string) int {
 
 // inWord leaves out scripts without spaces, which are compared sign by sign.
 func inWord(r rune) bool {
-	if r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
-		return false
-	}
-	return unicode.IsLetter(r) || unicode.IsDigit(r)
+	return !prose.IsUnspaced(r) && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
 // between returns the bytes from the end of token first-1 to the start of token last.

@@ -115,7 +115,7 @@ func (s *Store) load(ctx context.Context, l label) (*Set, error) {
 
 // IgnoreMiss returns nil if an error only means that the cache lacks something.
 func IgnoreMiss(err error) error {
-	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrDamaged) {
+	if store.Unreadable(err) {
 		return nil
 	}
 	return err

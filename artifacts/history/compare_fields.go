@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/galley/galley/artifacts/diff"
 	"github.com/galley/galley/artifacts/manuscript"
 )
 
@@ -50,14 +51,14 @@ func listChanges[T any](subject string, before, after []T) (changes []FieldChang
 			order = append(order, place)
 		}
 	}
-	unmoved := longestRise(order)
+	unmoved := diff.LongestRise(order, func(place int) int { return place })
 	for _, item := range is {
 		place, existed := oldPlaces[idOf(item)]
 		if !existed {
 			changes = append(changes, FieldChange{Subject: subject, ID: idOf(item), Change: SceneAdded, After: label(item)})
 			continue
 		}
-		if !unmoved[place] {
+		if _, stayed := slices.BinarySearch(unmoved, place); !stayed {
 			changes = append(changes, FieldChange{Subject: subject, ID: idOf(item), Change: moved})
 		}
 		changes = append(changes, changedFields(subject, idOf(item), was[place], item)...)
@@ -86,23 +87,4 @@ func changedFields(subject, id string, before, after fields) (changes []FieldCha
 		}
 	}
 	return changes
-}
-
-// longestRise returns the numbers of a longest rising subsequence: the items
-// that can be said to have stayed while the others moved.
-func longestRise(numbers []int) map[int]bool {
-	ends, previous := []int{-1}, make(map[int]int, len(numbers))
-	for _, number := range numbers {
-		length, _ := slices.BinarySearch(ends, number)
-		previous[number] = ends[length-1]
-		if length == len(ends) {
-			ends = append(ends, number)
-		}
-		ends[length] = number
-	}
-	rise := map[int]bool{}
-	for number := ends[len(ends)-1]; number >= 0; number = previous[number] {
-		rise[number] = true
-	}
-	return rise
 }

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/galley/galley/artifacts/manuscript"
+	"github.com/galley/galley/artifacts/prose"
 )
 
 const (
@@ -162,7 +163,7 @@ func phrases(text string) []uint64 {
 		found, first, second = append(found, first*31*31+second*31+third), second, third
 	}
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if !strings.ContainsFunc(word, isUnspaced) {
+		if !strings.ContainsFunc(word, prose.IsUnspaced) {
 			add(word)
 			continue
 		}
@@ -172,8 +173,4 @@ func phrases(text string) []uint64 {
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
-}
-
-func isUnspaced(r rune) bool {
-	return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }

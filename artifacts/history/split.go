@@ -17,28 +17,26 @@ type footnote struct {
 	start         int
 }
 
-// cutFootnotes separates a text's body from its footnotes, as markup.Parse does.
+// cutFootnotes separates a text's body from its footnotes, and keeps both as written.
 func cutFootnotes(text string) (body string, notes []footnote) {
 	var kept strings.Builder
-	defined := map[string]bool{}
-	offset, inNote, afterBlank := 0, false, false
+	var footnotes markup.Footnotes
+	offset, afterNote := 0, false
 	for line := range strings.Lines(text) {
-		blank := strings.Trim(line, blanks) == ""
-		switch label, rest := markup.CutReference(line); {
-		case label != "" && strings.HasPrefix(rest, ":") && !defined[label]:
-			defined[label], inNote = true, true
+		label, inNote := footnotes.Next(line)
+		switch {
+		case label != "":
 			notes = append(notes, footnote{label, line, offset})
-		case inNote && (blank || !afterBlank || strings.HasPrefix(line, "    ") || line[0] == '\t'):
+		case inNote:
 			last := &notes[len(notes)-1]
 			last.source = text[last.start : offset+len(line)]
 		default:
-			if inNote && kept.Len() > 0 && !strings.HasSuffix(kept.String(), "\n\n") {
+			if afterNote && kept.Len() > 0 && !strings.HasSuffix(kept.String(), "\n\n") {
 				kept.WriteByte('\n')
 			}
 			kept.WriteString(line)
-			inNote = false
 		}
-		offset, afterBlank = offset+len(line), blank
+		offset, afterNote = offset+len(line), inNote
 	}
 	return kept.String(), notes
 }

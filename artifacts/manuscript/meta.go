@@ -19,6 +19,10 @@ const (
 	MetaBeats      = "beats"
 )
 
+// MetaOutlineExtra, in a book's or a scene's metadata, keeps the keys of an
+// imported outline.json that Galley does not know, for an export to put back.
+const MetaOutlineExtra = "outline_extra"
+
 // String returns the value of key, or "" if it is not a string.
 func (m Meta) String(key string) string {
 	value, _ := m[key].(string)

@@ -30,28 +30,44 @@ type definition struct {
 	lines []string
 }
 
-// cutDefinitions separates footnotes from the body. A footnote runs to the
-// first line after a blank one that is not indented.
+// Footnotes follows a text line by line, to tell its footnotes from its body.
+// The zero value is at the start of a text.
+type Footnotes struct {
+	labels             map[string]bool
+	inNote, afterBlank bool
+}
+
+// Next says whether a line is part of a footnote, and gives the label of one
+// that it opens. A footnote runs to the first line after a blank one that is
+// not indented.
+func (f *Footnotes) Next(line string) (opens string, inNote bool) {
+	blank := strings.Trim(line, blanks+"\n") == ""
+	if label, rest := CutReference(line); label != "" && strings.HasPrefix(rest, ":") && !f.labels[label] {
+		if f.labels == nil {
+			f.labels = map[string]bool{}
+		}
+		f.labels[label], opens = true, label
+	}
+	f.inNote = opens != "" || f.inNote && (blank || !f.afterBlank || strings.HasPrefix(line, noteIndent) || line[0] == '\t')
+	f.afterBlank = blank
+	return opens, f.inNote
+}
+
 func cutDefinitions(lines []string) (body []string, notes []definition, labels map[string]bool) {
-	labels = map[string]bool{}
-	inNote, afterBlank := false, false
+	var footnotes Footnotes
 	for _, line := range lines {
-		blank := strings.Trim(line, blanks) == ""
-		label, rest := CutReference(line)
-		switch {
-		case label != "" && strings.HasPrefix(rest, ":") && !labels[label]:
-			labels[label], inNote = true, true
-			notes = append(notes, definition{label, []string{rest[1:]}})
+		switch label, inNote := footnotes.Next(line); {
+		case label != "":
+			notes = append(notes, definition{label, []string{line[len("[^"+label+"]:"):]}})
 			body = append(body, "")
-		case inNote && (blank || !afterBlank || strings.HasPrefix(line, noteIndent) || line[0] == '\t'):
+		case inNote:
 			note := &notes[len(notes)-1]
 			note.lines = append(note.lines, line)
 		default:
-			body, inNote = append(body, line), false
+			body = append(body, line)
 		}
-		afterBlank = blank
 	}
-	return body, notes, labels
+	return body, notes, footnotes.labels
 }
 
 // CutReference splits a leading "[^label]" from text. Without one, the label

@@ -3,7 +3,6 @@ package notes
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -42,14 +41,14 @@ type Trace struct {
 
 // traceKey is among what retention expires by age.
 func traceKey(project, id string) string {
-	return fmt.Sprintf("%scache/traces/%x", history.Folder(project), sha256.Sum256([]byte(id)))
+	return fmt.Sprintf("%straces/%x", history.Folder(project)+history.CacheFolder, sha256.Sum256([]byte(id)))
 }
 
 // ReadTrace returns nil for a trace that has recalled nothing, or did so long ago.
 func ReadTrace(ctx context.Context, s *store.Store, project, id string) (*Trace, error) {
 	var trace Trace
 	err := s.GetJSON(ctx, traceKey(project, id), &trace)
-	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrDamaged) {
+	if store.Unreadable(err) {
 		return nil, nil
 	}
 	return &trace, err

@@ -145,7 +145,7 @@ func (r Registry) Listings(ctx context.Context) ([]Listing, error) {
 
 // readRun returns nil for a run that is absent, or damaged: the next replaces it.
 func readRun(ctx context.Context, s *store.Store, key string) (run *Run, err error) {
-	if err = s.GetJSON(ctx, key, &run); errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrDamaged) {
+	if err = s.GetJSON(ctx, key, &run); store.Unreadable(err) {
 		return nil, nil
 	}
 	return run, err

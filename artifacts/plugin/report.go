@@ -3,7 +3,6 @@ package plugin
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 	"time"
 
@@ -112,7 +111,7 @@ func (p Project) Reports(ctx context.Context, id string) ([]Report, error) {
 		return nil, err
 	}
 	reports, err := store.Map(ctx, objects, func(ctx context.Context, object store.Object) (report Report, err error) {
-		if err = p.registry.store.GetJSON(ctx, object.Key, &report); errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrDamaged) {
+		if err = p.registry.store.GetJSON(ctx, object.Key, &report); store.Unreadable(err) {
 			return Report{}, nil // It will be made again.
 		}
 		return report, err

@@ -58,23 +58,7 @@ func isAlphanumeric(r rune) bool {
 	return (r < '‐' || r > '›') && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
-// Cursor turns byte offsets into code point offsets. A call costs the
-// distance from the one before, so ask in roughly rising order.
-type Cursor struct {
-	text         string
-	bytes, runes int
-}
-
-// NewCursor returns a Cursor at the start of text.
-func NewCursor(text string) *Cursor { return &Cursor{text: text} }
-
-// CodePoints returns the number of code points before a byte offset.
-func (c *Cursor) CodePoints(offset int) int {
-	if offset >= c.bytes {
-		c.runes += utf8.RuneCountInString(c.text[c.bytes:offset])
-	} else {
-		c.runes -= utf8.RuneCountInString(c.text[offset:c.bytes])
-	}
-	c.bytes = offset
-	return c.runes
+// IsUnspaced reports whether r is of a script that is written without spaces.
+func IsUnspaced(r rune) bool {
+	return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }

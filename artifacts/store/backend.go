@@ -47,6 +47,10 @@ var (
 	ErrDamaged  = errors.New("its checksum does not match")
 )
 
+// Unreadable reports whether an error means that an object is absent or damaged,
+// and not that the store failed.
+func Unreadable(err error) bool { return errors.Is(err, ErrNotFound) || errors.Is(err, ErrDamaged) }
+
 // CheckKey refuses a key that could escape a folder, or that one cannot hold.
 func CheckKey(key string) error {
 	if !fs.ValidPath(key) || strings.HasPrefix(key, ".") || strings.ContainsAny(key, "\\:!\x00") {

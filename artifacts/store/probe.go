@@ -45,7 +45,7 @@ func OpenToRestore(ctx context.Context, backend Backend) (*Store, error) {
 // Ping reports whether the store answers, in a format that this binary reads.
 // Damage to the marker is left for verification to name.
 func (s *Store) Ping(ctx context.Context) error {
-	if _, err := s.Get(ctx, FormatKey); !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrDamaged) {
+	if _, err := s.Get(ctx, FormatKey); !Unreadable(err) {
 		return err
 	}
 	return nil

@@ -10,9 +10,6 @@ import (
 	"github.com/galley/galley/workers/export/markdown"
 )
 
-// outlineExtra holds the keys of outline.json that import did not know.
-const outlineExtra = "outline_extra"
-
 // object is a JSON object whose keys keep their order.
 type object []markdown.Field
 
@@ -47,12 +44,12 @@ func field(key string, value any) markdown.Field { return markdown.Field{Key: ke
 
 // cutOutlineExtra separates the keys that belong in outline.json.
 func cutOutlineExtra(meta manuscript.Meta) (own, outline manuscript.Meta) {
-	outline, ok := meta[outlineExtra].(map[string]any)
+	outline, ok := meta[manuscript.MetaOutlineExtra].(map[string]any)
 	if !ok {
 		return meta, nil
 	}
 	own = maps.Clone(meta)
-	delete(own, outlineExtra)
+	delete(own, manuscript.MetaOutlineExtra)
 	return own, outline
 }
 

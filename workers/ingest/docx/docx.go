@@ -17,7 +17,6 @@ import (
 
 var (
 	tracked  = flow.NewTopic("tracked_changes", "tracked change", "tracked changes", "Accepted %s: insertions are kept and deletions are left out.")
-	hidden   = flow.NewTopic("hidden_text_left_out", "word", "words", "Left out hidden text (%s).")
 	margins  = flow.NewTopic("headers_left_out", "word", "words", "Left out the page headers and footers (%s).")
 	boxes    = flow.NewTopic("text_boxes_moved", "text box", "text boxes", "Moved the words of %s to after the paragraph that held each.")
 	embedded = flow.NewTopic("objects_left_out", "embedded document", "embedded documents", "Left out %s; open the file in Word and save it again to merge them in.")

@@ -101,7 +101,7 @@ func (p *paragraph) alternatives(parent xmlscan.Node, format runFormat) {
 
 func (p *paragraph) text(text string, format runFormat) {
 	if format.hidden == on {
-		p.doc.Report.Count(hidden, prose.CountWords(text))
+		p.doc.Report.Count(flow.Hidden, prose.CountWords(text))
 		return
 	}
 	if p.inLink {

@@ -13,10 +13,7 @@ import (
 	"github.com/galley/galley/workers/ingest/xmlscan"
 )
 
-var (
-	apparatus = flow.NewTopic("title_pages_left_out", "word", "words", "Left out the title, contents, imprint and copyright pages (%s); an export makes its own.")
-	hidden    = flow.NewTopic("hidden_text_left_out", "word", "words", "Left out hidden text (%s).")
-)
+var apparatus = flow.NewTopic("title_pages_left_out", "word", "words", "Left out the title, contents, imprint and copyright pages (%s); an export makes its own.")
 
 // book is what the pages of a book share.
 type book struct {
@@ -121,7 +118,7 @@ func (p *page) element(node xmlscan.Node, in context) {
 	case id != "" && !in.inNote && isBlock(node.Name) && (types.any(isNote) || p.labels[p.name+"#"+id] != ""):
 		p.note(node, id)
 	case own.hidden == on && in.role != flow.Heading && !types.any(isNoteList):
-		p.doc.Report.Count(hidden, prose.CountWords(node.Content()))
+		p.doc.Report.Count(flow.Hidden, prose.CountWords(node.Content()))
 	case isBlock(node.Name):
 		p.block(node, types, in)
 	default:

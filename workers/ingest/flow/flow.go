@@ -202,11 +202,6 @@ func (p *Paragraph) bold() bool {
 
 // CoverOf returns a JPEG or PNG file as a cover, and nil for anything else.
 func CoverOf(data []byte) *manuscript.Image {
-	switch start := string(data[:min(len(data), 8)]); {
-	case start == "\x89PNG\r\n\x1a\n":
-		return &manuscript.Image{MediaType: "image/png", Data: data}
-	case strings.HasPrefix(start, "\xff\xd8\xff"):
-		return &manuscript.Image{MediaType: "image/jpeg", Data: data}
-	}
-	return nil
+	cover, _ := manuscript.CoverOf(data) // A book does without a cover that is neither.
+	return cover
 }

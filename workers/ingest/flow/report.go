@@ -13,6 +13,7 @@ type Topic struct{ code, one, many, outcome string }
 // The topics that more than one format has.
 var (
 	Images    = Topic{"images_left_out", "image", "images", "Left out %s."}
+	Hidden    = Topic{"hidden_text_left_out", "word", "words", "Left out hidden text (%s)."}
 	Comments  = Topic{"comments_left_out", "comment", "comments", "Left out %s."}
 	Links     = Topic{"link_addresses_left_out", "link", "links", "Kept the words of %s and left out the addresses."}
 	Tables    = Topic{"tables_flattened", "table", "tables", "Kept the words of %s as paragraphs and left out the layout."}

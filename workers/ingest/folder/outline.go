@@ -12,10 +12,6 @@ import (
 	"github.com/galley/galley/workers/ingest/text"
 )
 
-// outlineExtra is the key under which a book's or a scene's metadata keeps the
-// keys of outline.json that Galley does not know, for an export to put back.
-const outlineExtra = "outline_extra"
-
 // readOutlined reads a project: the structure from its outline, and each
 // scene's text and metadata from the draft with that id.
 func (r *reader) readOutlined(metadata manuscript.Metadata, verbatim bool) (manuscript.Book, error) {
@@ -28,7 +24,7 @@ func (r *reader) readOutlined(metadata manuscript.Metadata, verbatim bool) (manu
 		return book, inFile(outlineFile, err)
 	}
 	if len(outline) > 0 {
-		book.Metadata.Extra = with(book.Metadata.Extra, outlineExtra, map[string]any(outline))
+		book.Metadata.Extra = with(book.Metadata.Extra, manuscript.MetaOutlineExtra, map[string]any(outline))
 	}
 	if err := r.readDrafts(&book, verbatim); err != nil {
 		return book, err
@@ -101,7 +97,7 @@ func (r *reader) readStructure(outline manuscript.Meta, book *manuscript.Book) e
 	for _, row := range rows[2] {
 		scene := manuscript.Scene{ID: take(row, "id"), Title: takeTitle(row), ChapterID: take(row, "chapter_id")}
 		if len(row) > 0 {
-			scene.Meta = manuscript.Meta{outlineExtra: map[string]any(row)}
+			scene.Meta = manuscript.Meta{manuscript.MetaOutlineExtra: map[string]any(row)}
 		}
 		book.Scenes = append(book.Scenes, scene)
 	}
@@ -136,8 +132,8 @@ func (r *reader) readDrafts(book *manuscript.Book, verbatim bool) error {
 		if scene.Title != "" && draft.Title != "" && scene.Title != draft.Title {
 			r.report.Count(retitled, 1)
 		}
-		if extra := scene.Meta[outlineExtra]; extra != nil {
-			draft.Meta = with(draft.Meta, outlineExtra, extra)
+		if extra := scene.Meta[manuscript.MetaOutlineExtra]; extra != nil {
+			draft.Meta = with(draft.Meta, manuscript.MetaOutlineExtra, extra)
 		}
 		scene.Title, scene.ChapterID = cmp.Or(scene.Title, draft.Title), cmp.Or(scene.ChapterID, draft.ChapterID)
 		scene.Text, scene.Meta = draft.Text, draft.Meta
