@@ -24,6 +24,9 @@ const (
 	slowestRate = 256 << 10
 )
 
+// writeTries bounds how often a write that may have lost a race is sent.
+const writeTries = 6
+
 // S3Config locates a bucket.
 type S3Config struct {
 	// URL is http(s)://host:port/bucket[/prefix].
@@ -126,10 +129,6 @@ func (s *S3) Create(ctx context.Context, key string, data []byte) error {
 	var options minio.PutObjectOptions
 	options.SetMatchETagExcept("*")
 	err := s.put(ctx, key, data, options)
-	// AWS answers 409 while a rival's write is in flight, which may yet fail.
-	for tries := 0; tries < 5 && minio.ToErrorResponse(err).StatusCode == http.StatusConflict; tries++ {
-		err = s.put(ctx, key, data, options)
-	}
 	if minio.ToErrorResponse(err).StatusCode == http.StatusPreconditionFailed {
 		return ErrExists
 	}
@@ -142,8 +141,21 @@ func (s *S3) put(ctx context.Context, key string, data []byte, options minio.Put
 	options.DisableMultipart = true     // A multipart upload would drop the condition.
 	options.DisableContentSha256 = true // The object carries its own checksum.
 	options.SendContentMd5 = true
-	_, err := s.client.Client.PutObject(ctx, s.bucket, s.prefix+key, bytes.NewReader(data), int64(len(data)), options)
-	return err
+	for try := 1; ; try++ {
+		_, err := s.client.Client.PutObject(ctx, s.bucket, s.prefix+key, bytes.NewReader(data), int64(len(data)), options)
+		if try == writeTries || !mayBeARace(err) {
+			return err
+		}
+	}
+}
+
+// mayBeARace reports whether a write can have been turned away only because of
+// another request. AWS answers 409 while a rival's write is in flight, which may
+// yet fail. MinIO answers AccessDenied when a delete removes the emptied folder
+// that the write was about to land in.
+func mayBeARace(err error) bool {
+	reply := minio.ToErrorResponse(err)
+	return reply.StatusCode == http.StatusConflict || reply.Code == "AccessDenied"
 }
 
 // Delete implements Backend.
