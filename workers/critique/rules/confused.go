@@ -94,6 +94,9 @@ func (c *checker) thenCompares(i int) bool {
 		return false // She was younger then.
 	case before == &nothing, before.in(conjunction | preposition | finite | subject | question), before.is("even just only so now"):
 		return false // and then
+	case c.near(i, -2).in(article|possessive) && before.Is(lexicon.Noun) && (next.tensed() || next.Is(lexicon.Past|lexicon.Present)) &&
+		!c.near(i, -3).is("none all"):
+		return false // The stranger then left.
 	}
 	words := c.sentenceOf(i).Words
 	for j := i + 1; j < min(words.To, i+8); j++ {
